@@ -15,6 +15,7 @@ import { Placements1799060000000 } from './1799060000000-placements.js';
 import { PodDefaults1799070000000 } from './1799070000000-pod-defaults.js';
 import { ContinuousBackup1799080000000 } from './1799080000000-continuous-backup.js';
 import { Evacuations1799090000000 } from './1799090000000-evacuations.js';
+import { Users1799100000000 } from './1799100000000-users.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -35,4 +36,5 @@ export const migrations = [
   PodDefaults1799070000000,
   ContinuousBackup1799080000000,
   Evacuations1799090000000,
+  Users1799100000000,
 ];

@@ -13,6 +13,8 @@ import { KeysModule } from './features/keys/keys.module.js';
 import { MonitoringModule } from './features/monitoring/monitoring.module.js';
 import { MovesModule } from './features/moves/moves.module.js';
 import { SetsModule } from './features/sets/sets.module.js';
+import { SEALED_USER_KEYS } from './features/users/user.store.js';
+import { UsersModule } from './features/users/users.module.js';
 import { AuthModule } from './platform/auth/auth.module.js';
 import { ConfigModule } from './platform/config/config.module.js';
 import type { Log } from './platform/config/log.js';
@@ -25,9 +27,21 @@ import { ProblemFilter } from './platform/http/problem.filter.js';
 import { RuntimeModule } from './platform/runtime/runtime.module.js';
 import * as builtIn from './providers/index.js';
 
-const FEATURES = [BackupsModule, FleetModule, InspectionsModule, KeysModule, MonitoringModule, MovesModule, SetsModule];
+const FEATURES = [
+  BackupsModule,
+  FleetModule,
+  InspectionsModule,
+  KeysModule,
+  MonitoringModule,
+  MovesModule,
+  SetsModule,
+  UsersModule,
+];
 
-export const DATABASE_CONTENTS: DatabaseContents = { sealedColumns: SEALED_COLUMNS, noticeRestoredDump };
+export const DATABASE_CONTENTS: DatabaseContents = {
+  sealedColumns: [...SEALED_COLUMNS, SEALED_USER_KEYS],
+  noticeRestoredDump,
+};
 
 export interface AppOptions {
   settings: Settings;

@@ -12,6 +12,7 @@ import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
 import { podSettingsSchema } from './pod-settings.js';
 import { restoreSourceSchema } from './restore-source.js';
 import { MAX_MEMBERS, peerNetworkSchema, spreadSchema } from './spread.js';
+import { tlsSchema } from './tls.js';
 import { endpointText } from './validation.js';
 import { versionSchema } from './version.js';
 
@@ -66,9 +67,15 @@ const bootstrapSchema = z
   .refine(({ from, empty }) => !(from && empty), 'Give either from or empty');
 
 const authSchema = z.strictObject({
+  enabled: z
+    .boolean()
+    .optional()
+    .describe('With true, the hub turns the logins on and keeps them on. With false, it turns them off again.'),
   secretRef: secretRefSchema
     .optional()
-    .describe('A Secret in the same namespace with the username and password of an etcd user that has the root role.'),
+    .describe(
+      "A Secret in the same namespace with the hub's username and password, for a user with the root role. With enabled, the default is one that the hub generates.",
+    ),
 });
 
 const flagSchema = z
@@ -85,11 +92,8 @@ export const clusterSpecSchema = z.strictObject({
   peerNetwork: peerNetworkSchema.optional().describe('How the members of spec.spread reach each other.'),
   version: versionSchema.optional().describe('With its patch level. Required, except for an import.'),
   storage: storageSchema.optional().describe("Each member's volume. With the native provider, its size can be raised."),
-  tls: z
-    .strictObject({ enabled: z.boolean().optional() })
-    .optional()
-    .describe('Default: on, wherever the provider can.'),
-  auth: authSchema.optional().describe("How the hub logs in, once etcd's own authentication is on."),
+  tls: tlsSchema.optional().describe('TLS for clients and peers, and where its certificates come from.'),
+  auth: authSchema.optional().describe("etcd's own logins, and how the hub logs in."),
   image: etcdImageSchema.optional().describe('Where the etcd image comes from.'),
   pod: podSettingsSchema.optional().describe("Passed to the members' pods."),
   args: z.array(flagSchema).max(100).optional().describe('Extra etcd flags.'),
@@ -125,6 +129,11 @@ export const deletionSettingsSchema = clusterSpecSchema
 
 export function deletionSettings({ deletionPolicy, finalBackup, paused }: DeletionSettings): DeletionSettings {
   return { deletionPolicy, finalBackup, paused };
+}
+
+/** The Secret in the hub that has the hub's own login, if the cluster has one. */
+export function loginSecretOf({ name, spec: { auth } }: { name: string; spec: ClusterSpec }): string | undefined {
+  return auth?.secretRef?.name ?? (auth?.enabled ? `${name}-hub-login` : undefined);
 }
 
 export const clusterManifestSchema = manifestSchemaOf('EtcdCluster', clusterSpecSchema);

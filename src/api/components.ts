@@ -25,6 +25,7 @@ import { activitySchema } from './recovery-window.js';
 import { restoreSchema } from './restore.js';
 import { secretSchema } from './secret.js';
 import { unconfirmedListSchema } from './unconfirmed.js';
+import { credentialsSchema, userSchema } from './user.js';
 
 const EXAMPLE = {
   apiVersion: 'etcdhub.dev/v1',
@@ -41,6 +42,7 @@ export const REQUEST_SCHEMAS = {
   EtcdBackupScheduleManifest: MANIFEST_SCHEMAS.EtcdBackupSchedule,
   EtcdBackupPolicyManifest: MANIFEST_SCHEMAS.EtcdBackupPolicy,
   EtcdRestoreManifest: MANIFEST_SCHEMAS.EtcdRestore,
+  EtcdUserManifest: MANIFEST_SCHEMAS.EtcdUser,
   SecretManifest: MANIFEST_SCHEMAS.Secret,
   OperationRequest: operationRequestSchema.meta({ example: { type: 'Defragment' } }),
   DrillRequest: drillPlaceSchema,
@@ -63,6 +65,8 @@ export const RESPONSE_SCHEMAS = {
   EtcdBackupSchedule: scheduleSchema,
   EtcdBackupPolicy: policySchema,
   EtcdRestore: restoreSchema,
+  EtcdUser: userSchema,
+  UserCredentials: credentialsSchema,
   StoredBackup: storedBackupSchema,
   Operation: operationSchema,
   Secret: secretSchema,

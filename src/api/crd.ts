@@ -108,6 +108,16 @@ const DEFINITIONS: Record<DeclaredKindName, Definition> = {
       { name: 'Reason', type: 'string', jsonPath: '.status.reason' },
     ],
   },
+  EtcdUser: {
+    description: 'A user of an etcd cluster, with its permissions and the Secrets that hold its credentials.',
+    shortName: 'ehu',
+    columns: [
+      { name: 'Cluster', type: 'string', jsonPath: '.spec.cluster' },
+      { name: 'Login', type: 'string', jsonPath: '.status.login' },
+      readyColumn,
+      { name: 'Enforced', type: 'string', jsonPath: '.status.conditions[?(@.type=="Enforced")].status' },
+    ],
+  },
 };
 
 function definitionOf(kind: DeclaredKindName): JsonObject {

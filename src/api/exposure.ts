@@ -65,3 +65,8 @@ export function isOpenLoadBalancer({ expose, tls }: { expose?: Expose; tls?: { e
   const isPlainBalancer = expose?.type === 'LoadBalancer' && tls?.enabled === false;
   return isPlainBalancer && !limitsSources(expose.annotations, expose.loadBalancerSourceRanges);
 }
+
+/** Whether the spec says that etcd's own logins are on. */
+export function hasLogins({ auth }: { auth?: { enabled?: boolean; secretRef?: object } }): boolean {
+  return auth?.enabled ?? auth?.secretRef !== undefined;
+}

@@ -10,6 +10,7 @@ export const KINDS = {
   EtcdBackupSchedule: { plural: 'backupschedules', topic: 'schedule', table: 'backup_schedules' },
   EtcdBackupPolicy: { plural: 'backuppolicies', topic: 'policy', table: 'backup_policies' },
   EtcdRestore: { plural: 'restores', topic: 'restore', table: 'restores' },
+  EtcdUser: { plural: 'users', topic: 'user', table: 'etcd_users' },
 } as const;
 
 export type KindName = keyof typeof KINDS;

@@ -7,6 +7,7 @@ import { clusterManifestSchema } from './cluster.js';
 import { KIND_NAMES, type KindName } from './kinds.js';
 import { restoreManifestSchema } from './restore.js';
 import { secretManifestSchema } from './secret.js';
+import { userManifestSchema } from './user.js';
 import { parseWith, withoutNulls } from './validation.js';
 
 export const MANIFEST_SCHEMAS = {
@@ -16,6 +17,7 @@ export const MANIFEST_SCHEMAS = {
   EtcdBackupSchedule: scheduleManifestSchema,
   EtcdBackupPolicy: policyManifestSchema,
   EtcdRestore: restoreManifestSchema,
+  EtcdUser: userManifestSchema,
   Secret: secretManifestSchema,
 } satisfies Record<KindName, z.ZodType>;
 

@@ -8,14 +8,24 @@ export type Reach = { path: string } & (
   // `target` tells two reaches of one kind apart.
   | { to: 'namespace'; namespace: string; target: unknown }
   | {
-      to: 'cloud identity' | "operator's identity" | 'backup folder' | 'privileges' | 'every namespace';
+      to:
+        'cloud identity' | "operator's identity" | 'backup folder' | 'privileges' | 'every namespace' | 'shared issuer';
       target: unknown;
     }
 );
 
 const PLACEMENT = 'placement';
 /** With these fields, a cluster in another namespace could read Secrets or volumes there, or enter more contexts. */
-const GOES_WITH_PLACEMENT = new Set(['image', 'pod', 'args', 'providerOptions', 'adopt', 'context', 'contextSelector']);
+const GOES_WITH_PLACEMENT = new Set([
+  'image',
+  'pod',
+  'args',
+  'providerOptions',
+  'issuerRef',
+  'adopt',
+  'context',
+  'contextSelector',
+]);
 
 /** These fields decide what runs in a pod and where, and so who gets to use its privileges. */
 const GOES_WITH_PRIVILEGES = new Set([
@@ -87,6 +97,20 @@ function everyNamespaceIn(object: JsonObject, at: string): Reach[] {
   return object.allNamespaces === true ? [{ path: `${at}allNamespaces`, to: 'every namespace', target: object }] : [];
 }
 
+/** Whoever gets a certificate from an issuer that other namespaces use can log in to their clusters with it. */
+function sharedIssuerIn({ issuerRef }: JsonObject, at: string): Reach[] {
+  const isShared = isObject(issuerRef) && /Cluster/.test(String(issuerRef.kind));
+  return isShared ? [{ path: `${at}issuerRef.kind`, to: 'shared issuer', target: issuerRef }] : [];
+}
+
+function deliveriesIn({ deliverTo }: JsonObject, at: string): Reach[] {
+  return (Array.isArray(deliverTo) ? deliverTo : []).flatMap((target: unknown, index): Reach[] => {
+    const namespace = valueAt(target, ['namespace']);
+    const path = `${at}deliverTo[${index}].namespace`;
+    return typeof namespace === 'string' ? [{ path, to: 'namespace', namespace, target }] : [];
+  });
+}
+
 function privilegesOfPod({ pod, priorityClassName }: JsonObject, at: string): Reach[] {
   const inPod = isObject(pod) ? privilegesIn(pod, `${at}pod`) : [];
   const inOptions = at.includes('providerOptions.') ? privilegesIn({ priorityClassName }, at.slice(0, -1)) : [];
@@ -112,7 +136,9 @@ export function reachThrough(spec: unknown, reaches: Reach[]): Reach[] {
  */
 export function reachOf(value: unknown, path: string): Reach[] {
   return mappingsIn(value, path).flatMap((mapping) =>
-    [namespacesIn, everyNamespaceIn, storesIn, hostsIn, privilegesOfPod].flatMap((find) => find(...mapping)),
+    [namespacesIn, everyNamespaceIn, storesIn, hostsIn, sharedIssuerIn, deliveriesIn, privilegesOfPod].flatMap((find) =>
+      find(...mapping),
+    ),
   );
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { dnsLabel, dnsSubdomain } from './metadata.js';
 
-const kindSchema = z.enum(['Token', 'EtcdCluster', 'EtcdBackup', 'EtcdBackupSchedule']);
+const kindSchema = z.enum(['Token', 'EtcdCluster', 'EtcdBackup', 'EtcdBackupSchedule', 'EtcdUser']);
 
 /** An object from a dump of the database, whose access, `deletionPolicy: Delete` or retention waits for a confirmation. */
 export const unconfirmedSchema = z.object({ kind: kindSchema, namespace: z.string().optional(), name: z.string() });

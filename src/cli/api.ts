@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { WebSocket } from 'ws';
 import type { Page } from '../api/listing.js';
 import type { Problem } from '../api/problem.js';
 import { describeProblem, messageOf } from '../lib/errors.js';
@@ -71,6 +72,26 @@ export class Api {
     return response;
   }
 
+  /** The socket is paused, so that nothing is lost before it has a reader. */
+  async openWebSocket(path: string, query: RequestQuery): Promise<WebSocket> {
+    const { WebSocket } = await import('ws');
+    const options = {
+      headers: { authorization: `Bearer ${this.connection.token}` },
+      handshakeTimeout: IDLE_TIMEOUT_MS,
+    };
+    const socket = new WebSocket(this.urlOf(path, query), { ...options, perMessageDeflate: false });
+    const refusal = await new Promise<IncomingMessage | void>((resolve, reject) => {
+      socket
+        .on('open', () => resolve(socket.pause()))
+        .on('unexpected-response', (_request, response) => resolve(response))
+        .on('error', reject);
+    }).catch((error: unknown) => this.unreachable(error));
+    if (!refusal) return socket;
+    const reply = await readJson(refusal).catch(() => undefined);
+    socket.terminate();
+    throw this.errorFor(refusal, reply);
+  }
+
   async listAll<Item>(path: string, query: RequestQuery = {}): Promise<Item[]> {
     const items: Item[] = [];
     for (let next: string | undefined; ;) {
@@ -81,12 +102,16 @@ export class Api {
     }
   }
 
+  private urlOf(path: string, query: RequestQuery): URL {
+    const url = new URL(`${this.connection.server}/api/v1${path}`);
+    for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, String(value));
+    return url;
+  }
+
   private send(method: string, path: string, request: Request, idleTimeoutMs: number): Promise<IncomingMessage> {
     const { query = {}, body } = request;
-    const { server, token } = this.connection;
-    const url = new URL(`${server}/api/v1${path}`);
-    for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, String(value));
-    return sendHttpRequest(url, {
+    const { token } = this.connection;
+    return sendHttpRequest(this.urlOf(path, query), {
       method,
       headers: { authorization: `Bearer ${token}`, ...(body !== undefined && { 'content-type': 'application/json' }) },
       body: body === undefined ? undefined : JSON.stringify(body),

@@ -45,6 +45,18 @@ export const EXAMPLES: Record<string, string[]> = {
     'etcdhub changes shop/orders --since 1d --deletions',
     'etcdhub changes shop/orders --key /config/limits',
   ],
+  credentials: [
+    'eval "$(etcdhub credentials shop/patroni)"',
+    'etcdhub credentials shop/patroni --dir /etc/patroni/etcd',
+  ],
+  'rotate-credentials': [
+    'etcdhub rotate-credentials shop/patroni --overlap 1h',
+    'etcdhub rotate-credentials shop/patroni --yes',
+  ],
+  connect: [
+    'etcdhub connect shop/orders -- etcdctl get --prefix /config/',
+    'etcdhub connect shop/orders --user patroni --port 2379',
+  ],
   'backup create': [
     'etcdhub backup create shop/orders --name before-upgrade',
     "etcdhub backup create shop/orders --to 's3://backups/{{ .Name }}.db' --secret bucket",

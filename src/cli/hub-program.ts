@@ -4,13 +4,13 @@ import { clientCommand, dryRun, listOutput, namespace, run, timeout, yes } from 
 
 function addDumpCommands(program: Command): void {
   const dump = program.command('dump').description('review what a loaded dump of the database has brought back');
-  clientCommand(dump, 'status', 'list the tokens, policies and retentions that wait', listOutput()).action(
+  clientCommand(dump, 'status', 'list the tokens, users, policies and retentions that wait', listOutput()).action(
     run(() => import('./commands/dump.js'), 'dumpStatus'),
   );
   clientCommand(
     dump,
     'confirm [kind] [name]',
-    'say that a token, cluster, backup or schedule still holds; without a name, all of them, and it asks first',
+    'say that a token, cluster, backup, schedule or user still holds; without a name, all of them, and it asks first',
     yes(),
   ).action(run(() => import('./commands/dump.js'), 'dumpConfirm'));
 }

@@ -32,7 +32,7 @@ function addReadingCommands(program: Command): void {
   clientCommand(
     program,
     'get [kind-and-names...]',
-    'list clusters (the default), sets, backups, schedules, policies, restores, secrets, contexts, providers, operations or events',
+    'list clusters (the default), sets, backups, schedules, policies, restores, users, secrets, contexts, providers, operations or events',
     fleetScope(),
     selector(),
     new Option('--context <context>', 'only clusters in this context'),
@@ -47,11 +47,11 @@ function addReadingCommands(program: Command): void {
   clientCommand(
     program,
     'status <kind-and-name...>',
-    'show one cluster, or "set|backup|schedule|policy|restore NAME"; exits 3 unless all is well',
+    'show one cluster, or "set|backup|schedule|policy|restore|user NAME"; exits 3 unless all is well',
     namespace(),
     output('wide'),
   )
-    .summary('show how one cluster, set, backup, schedule, policy or restore stands')
+    .summary('show how one cluster, set, backup, schedule, policy, restore or user stands')
     .action(run(() => import('./commands/status.js'), 'status'));
   clientCommand(
     program,
@@ -92,7 +92,7 @@ export function addObjectCommands(program: Command): void {
   clientCommand(
     program,
     'wait [kind-and-names...]',
-    'wait for clusters (the default), sets, backups or restores; exits 3 on a timeout',
+    'wait for clusters (the default), sets, backups, restores or users; exits 3 on a timeout',
     selection(),
     new Option('--for <goal>', 'ready, completed, deleted, health=HEALTH or condition=TYPE[=STATUS]').default('ready'),
     timeout(),
@@ -102,7 +102,7 @@ export function addObjectCommands(program: Command): void {
   clientCommand(
     program,
     'delete [kind-and-names...]',
-    'delete clusters (the default), sets, backups, schedules, policies, restores or secrets; asks first if that stops etcd or destroys data, and with -l or --all',
+    'delete clusters (the default), sets, backups, schedules, policies, restores, users or secrets; asks first if that stops etcd or destroys data, and with -l or --all',
     selection(),
     new Option('--keep-clusters', 'delete a set, and leave its clusters in the hub'),
     new Option('--purge', "delete a backup's stored object too"),

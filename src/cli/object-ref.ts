@@ -25,11 +25,12 @@ export function singularOf(plural: Plural): string {
 export function pluralOf(kind: string): Plural | undefined {
   const word = kind
     .toLowerCase()
-    .replace(/^etcd(?=cluster|backup|restore)/, '')
+    .replace(/^etcd(?=cluster|backup|restore|user)/, '')
     .replace(/^ehb$/, 'backup')
     .replace(/^(ehbs|schedules?)$/, 'backupschedule')
     .replace(/^(ehbp|policy|policies)$/, 'backuppolicy')
     .replace(/^ehr$/, 'restore')
+    .replace(/^ehu$/, 'user')
     .replace(/^ehc$/, 'cluster')
     .replace(/^(ehcs|sets?)$/, 'clusterset');
   return PLURALS.find((one) => one === word || singularOf(one) === word);

@@ -13,6 +13,7 @@ import { addOperationCommands } from './operation-program.js';
 import { run } from './options.js';
 import { printStderr } from './output.js';
 import { sanitise } from './text.js';
+import { addUserCommands } from './user-program.js';
 
 function addShellCommands(program: Command): void {
   program
@@ -30,6 +31,7 @@ function addShellCommands(program: Command): void {
 const GROUPS: Record<string, (program: Command) => void> = {
   'Clusters and other objects:': addObjectCommands,
   'Looking inside:': addInspectionCommands,
+  'Applications:': addUserCommands,
   'Backups:': addBackupCommands,
   'Operations:': addOperationCommands,
   'Contexts, and the etcd in them:': addContextCommands,

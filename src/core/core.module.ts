@@ -1,5 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
+import { AuthEditor } from './access/auth-editor.js';
 import { ClusterVaultStore } from './access/cluster-vault.store.js';
 import { ContextConnectionPool } from './access/context-connection-pool.js';
 import { EtcdClaimStore } from './access/etcd-claim.store.js';
@@ -13,6 +14,7 @@ import { ClusterMutex } from './engine/cluster-mutex.js';
 import { ClusterReconciler } from './engine/cluster-reconciler.js';
 import { DataSafetyGuard } from './engine/data-safety-guard.js';
 import { EmptyStartGuard } from './engine/empty-start-guard.js';
+import { LoginKeeper } from './engine/login-keeper.js';
 import { Previewer } from './engine/previewer.js';
 import { StaleDatabaseGuard } from './engine/stale-database-guard.js';
 import { VolumeKeeper } from './engine/volumes/volume-keeper.js';
@@ -85,6 +87,7 @@ const INVENTORY = [
   ReachGuard,
 ];
 const ACCESS = [
+  AuthEditor,
   ClusterVaultStore,
   ContextConnectionPool,
   EtcdClaimStore,
@@ -100,6 +103,7 @@ const ENGINE = [
   CatchUpRunner,
   DataSafetyGuard,
   EmptyStartGuard,
+  LoginKeeper,
   Previewer,
   StaleDatabaseGuard,
   VolumeKeeper,

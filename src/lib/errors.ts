@@ -29,6 +29,7 @@ export const STATUS_BY_REFUSAL = {
   NotHeld: 409,
   NotPaused: 409,
   SecretInUse: 409,
+  UserNotReady: 409,
   PlacementTaken: 409,
   ContextInUse: 409,
   ContextRepointed: 409,

@@ -8,8 +8,7 @@ export interface KeyPairPem {
   key: string;
 }
 
-export interface Authority {
-  cert: string;
+export interface Authority extends KeyPairPem {
   /** Issues a certificate that is good for both ends of a connection. */
   issue(commonName: string, hosts?: string[]): Promise<KeyPairPem>;
 }
@@ -58,5 +57,6 @@ export async function createAuthority(name: string, { isIssuing = false } = {}):
     };
   }
 
-  return { cert: `${authority.toString('pem')}\n`, issue };
+  const key = KeyObject.from(authorityKeys.privateKey).export({ type: 'pkcs8', format: 'pem' }).toString();
+  return { cert: `${authority.toString('pem')}\n`, key, issue };
 }

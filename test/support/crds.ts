@@ -12,6 +12,7 @@ export const HUB_RESOURCES = [
   'backupschedules',
   'backuppolicies',
   'restores',
+  'users',
 ].map((plural) => `etcd${plural}.etcdhub.dev`);
 export const COREOS_RESOURCE = 'etcdclusters.etcd.database.coreos.com';
 export const ETCD_IO_RESOURCE = 'etcdclusters.operator.etcd.io';

@@ -1,7 +1,7 @@
 {{- if .Values.rbac.create }}
 {{- $name := include "etcdhub.fullname" . }}
 {{- $clusterWideName := printf "%s:%s" $name .Release.Namespace | quote }}
-{{- $plurals := list "etcdclusters" "etcdclustersets" "etcdbackups" "etcdbackupschedules" "etcdbackuppolicies" "etcdrestores" }}
+{{- $plurals := list "etcdclusters" "etcdclustersets" "etcdbackups" "etcdbackupschedules" "etcdbackuppolicies" "etcdrestores" "etcdusers" }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

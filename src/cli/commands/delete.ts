@@ -2,6 +2,7 @@ import { BACKUP_NOT_ERASED, type EtcdBackup } from '../../api/backup.js';
 import type { ClusterEvent } from '../../api/cluster-status.js';
 import type { EtcdClusterSet } from '../../api/cluster-set.js';
 import type { EtcdCluster } from '../../api/cluster.js';
+import type { EtcdUser } from '../../api/user.js';
 import { count } from '../../lib/words.js';
 import { Api, ignoreNotFound } from '../api.js';
 import { conditionOf } from '../conditions.js';
@@ -44,6 +45,14 @@ async function consequenceOf(
 ): Promise<DeletionConsequence> {
   if (target.plural === 'secrets') return force ? { destroyed: 'the means to read any backup that it encrypts' } : {};
   if (target.plural === 'restores') return {};
+  if (target.plural === 'users') {
+    const isOpen = conditionOf((object as EtcdUser).status, 'Enforced')?.status === 'False';
+    return {
+      outcome: isOpen
+        ? "so are its Secrets, but etcd's logins are off, so nobody is locked out"
+        : 'so are its login and its Secrets',
+    };
+  }
   if (target.plural === 'backupschedules') return { outcome: 'its backups are kept' };
   if (target.plural === 'backuppolicies') return { outcome: 'so are its schedules, and their backups are kept' };
   if (target.plural === 'backups') {

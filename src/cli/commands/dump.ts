@@ -12,6 +12,7 @@ const KINDS: Record<Unconfirmed['kind'], { word: string; waits: string }> = {
   EtcdCluster: { word: 'cluster', waits: 'Deleting it destroys no data' },
   EtcdBackup: { word: 'backup', waits: 'Deleting it removes no object' },
   EtcdBackupSchedule: { word: 'schedule', waits: 'Its retention removes nothing' },
+  EtcdUser: { word: 'user', waits: 'Its login and Secrets are not repaired or renewed' },
 };
 
 const nameOf = ({ namespace, name }: Unconfirmed): string => (namespace ? `${namespace}/${name}` : name);
@@ -24,7 +25,7 @@ const table: NamedTable<Unconfirmed> = {
 function filterOf(word: string | undefined, qualified: string | undefined): UnconfirmedFilter {
   const kinds = Object.keys(KINDS) as Unconfirmed['kind'][];
   const kind = kinds.find((one) => [KINDS[one].word, `${KINDS[one].word}s`].includes(word ?? ''));
-  if (word && !kind) throw usageError('The kind must be token, cluster, backup or schedule.');
+  if (word && !kind) throw usageError('The kind must be token, cluster, backup, schedule or user.');
   const [name, namespace] = qualified?.split('/').reverse() ?? [];
   return { kind, namespace, name };
 }

@@ -18,6 +18,7 @@ import {
 import { isDataFormat, printData } from '../output.js';
 import { checkListable, checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
 import { clusterTable, contextTable, providerTable, secretTable, setTable } from '../tables.js';
+import { userTable } from '../user-tables.js';
 import { checkWatchFlags, listOrWatch, type Listing, type WatchOptions } from '../watching.js';
 
 export interface GetOptions extends ServerOptions, ScopeFlags, WatchOptions, Omit<ClusterFilter, 'names'> {}
@@ -31,6 +32,7 @@ const TABLES: Record<Listed, NamedTable<never>> = {
   backupschedules: scheduleTable,
   backuppolicies: policyTable,
   restores: restoreTable,
+  users: userTable,
   secrets: secretTable,
   contexts: contextTable,
   providers: providerTable,

@@ -6,6 +6,7 @@ import type { ClusterEvent } from '../../api/cluster-status.js';
 import type { EtcdCluster } from '../../api/cluster.js';
 import type { Page } from '../../api/listing.js';
 import type { EtcdRestore } from '../../api/restore.js';
+import type { EtcdUser } from '../../api/user.js';
 import { count, listOf } from '../../lib/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
 import { windowTable } from '../backup-tables.js';
@@ -20,6 +21,7 @@ import { runningSpecOf } from '../running-spec.js';
 import { formatTable, type Cell } from '../table-layout.js';
 import { eventTable, memberTable, peerTable, setMemberTable, sizeOf, spreadTable } from '../tables.js';
 import { joinText, tinted, type Text } from '../text.js';
+import { describeUser } from '../user-tables.js';
 
 type BackupResource = EtcdBackup | EtcdBackupSchedule | EtcdBackupPolicy | EtcdRestore;
 
@@ -192,6 +194,12 @@ async function workStatus(api: Api, path: string, options: StatusOptions): Promi
   return isReadyAndUnflagged(work) ? EXIT.ok : EXIT.notReady;
 }
 
+async function userStatus(api: Api, path: string, options: StatusOptions): Promise<number> {
+  const user = await api.call<EtcdUser>('GET', path);
+  await printResult(options, user, describeUser(user));
+  return conditionOf(user.status, 'Ready')?.status === 'True' ? EXIT.ok : EXIT.notReady;
+}
+
 async function withNamesakes(api: Api, name: string, notFound: Error): Promise<Error> {
   const called = (found: (EtcdCluster | EtcdClusterSet)[]): string[] =>
     found.filter(({ metadata }) => metadata.name === name).map(({ metadata }) => `${metadata.namespace}/${name}`);
@@ -204,10 +212,11 @@ async function withNamesakes(api: Api, name: string, notFound: Error): Promise<E
 
 export async function status(words: string[], options: StatusOptions): Promise<number> {
   const target = parseKindAndName(words, options.namespace);
-  if (!target) throw usageError('Name one object: etcdhub status [set|backup|schedule|policy|restore] NAME');
+  if (!target) throw usageError('Name one object: etcdhub status [set|backup|schedule|policy|restore|user] NAME');
   const path = apiPathOf(target);
   const api = new Api(options);
   if (target.plural === 'clustersets') return setStatus(api, path, options);
+  if (target.plural === 'users') return userStatus(api, path, options);
   if (target.plural !== 'clusters') return workStatus(api, path, options);
   const cluster = await api.call<EtcdCluster>('GET', path).catch(async (error: unknown) => {
     throw isNotFound(error) ? await withNamesakes(api, target.name, error as Error) : error;

@@ -66,11 +66,11 @@ async function fieldOfEach(line: TypedLine, path: string, field: string, query?:
 type Source = (line: TypedLine, typed: string) => string[] | Promise<string[]>;
 
 const KINDS_OF_COMMAND: Record<string, string> = {
-  get: 'clusters sets backups schedules policies restores secrets contexts providers operations events',
-  status: 'cluster set backup schedule policy restore',
+  get: 'clusters sets backups schedules policies restores users secrets contexts providers operations events',
+  status: 'cluster set backup schedule policy restore user',
   events: 'cluster backup schedule restore',
-  wait: 'cluster set backup schedule policy restore',
-  delete: 'cluster set backup schedule policy restore secret',
+  wait: 'cluster set backup schedule policy restore user',
+  delete: 'cluster set backup schedule policy restore user secret',
 };
 
 const contexts: Source = (line) => fieldOfEach(line, '/contexts', 'name');
@@ -108,6 +108,8 @@ const SOURCES: Record<string, Source> = {
   'backup-or-url': backups,
   'backup-name': (line) => namesInSameNamespace(line, 'backups'),
   secret: (line) => namesInSameNamespace(line, 'secrets'),
+  user: (line, typed) => objectNames(line, 'users', typed),
+  'user-name': (line) => namesInSameNamespace(line, 'users'),
   namespace: namespaceNames,
   member: memberNames,
   context: contexts,

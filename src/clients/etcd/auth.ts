@@ -25,26 +25,42 @@ export async function requiresLogin(member: EtcdCaller): Promise<boolean> {
   }
 }
 
+export interface AuthStatus {
+  isOn: boolean;
+  /** Rises by one with each change to users and roles. `undefined` if etcd does not show it. */
+  revision?: number;
+}
+
 /** `undefined` on etcd 3.4, which has no such call. The call goes through raft, and so adds an entry to etcd's log. */
-async function authStatusOf(member: EtcdCaller): Promise<string | undefined> {
+async function askAuthStatus(member: EtcdCaller): Promise<AuthStatus | undefined> {
   try {
     const { enabled, authRevision } = await member.call('Auth/AuthStatus', {}, QUICK_TIMEOUT_MS);
-    return `${enabled} ${authRevision}`;
+    return { isOn: enabled, revision: Number(authRevision) };
   } catch (error) {
     if (error instanceof EtcdError && error.grpcCode === GRPC_UNIMPLEMENTED) return undefined;
     throw error;
   }
 }
 
-/** A value that differs after any change to users and roles. On etcd 3.4 it also differs after a change of keys. */
-export async function authStateOf(member: MemberClient): Promise<string> {
-  return (await authStatusOf(member)) ?? String((await member.call('Maintenance/Hash', {}, REWRITE_TIMEOUT_MS)).hash);
-}
-
-/** A value that differs after a change to users and roles, and only then. Before 3.5 only the metrics have it. */
-export async function authRevisionOf(member: MemberClient): Promise<string> {
-  const status = await authStatusOf(member.lean);
+/** Before 3.5 only the metrics have the revision. */
+export async function authStatusOf(member: MemberClient): Promise<AuthStatus> {
+  const status = await askAuthStatus(member.lean);
   if (status) return status;
   const metrics = await member.metrics(QUICK_TIMEOUT_MS).catch(() => Buffer.alloc(0));
-  return `${await requiresLogin(member.lean)} ${gaugeIn(metrics, 'etcd_debugging_auth_revision')}`;
+  return { isOn: await requiresLogin(member.lean), revision: gaugeIn(metrics, 'etcd_debugging_auth_revision') };
+}
+
+function asText({ isOn, revision }: AuthStatus): string {
+  return `${isOn} ${revision}`;
+}
+
+/** A value that differs after any change to users and roles. On etcd 3.4 it also differs after a change of keys. */
+export async function authStateOf(member: MemberClient): Promise<string> {
+  const status = await askAuthStatus(member);
+  return status ? asText(status) : String((await member.call('Maintenance/Hash', {}, REWRITE_TIMEOUT_MS)).hash);
+}
+
+/** A value that differs after a change to users and roles, and only then. */
+export async function authRevisionOf(member: MemberClient): Promise<string> {
+  return asText(await authStatusOf(member));
 }

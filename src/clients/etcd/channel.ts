@@ -141,8 +141,8 @@ export class Channel {
     if (error) throw error;
   }
 
-  /** Passes a call of etcd3's on to the member, and its replies back. */
-  relay(near: ServerHttp2Stream, { ':path': path = '', token }: IncomingHttpHeaders): void {
+  /** Passes another client's call on to the member, and its replies back. */
+  relay(near: ServerHttp2Stream, { ':path': path = '', token }: IncomingHttpHeaders, onRefused?: () => void): void {
     near.on('error', () => undefined);
     if (!this.isOpen || near.closed) return void near.destroy();
     this.widenWindow();
@@ -152,6 +152,7 @@ export class Channel {
     near.pipe(far).pipe(near, { end: false });
     void ended.then((error) => {
       if (error && !(error instanceof EtcdError)) return void near.destroy();
+      if (error) onRefused?.();
       const status = { 'grpc-status': error?.grpcCode ?? 0, 'grpc-message': encodeURI(error?.message ?? '') };
       near.on('wantTrailers', () => near.sendTrailers({ ...status, [ANSWERED_TRAILER]: 'true' })).end();
     });

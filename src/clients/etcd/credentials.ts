@@ -3,13 +3,18 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { fingerprint } from '../../lib/json.js';
 import { ConnectionError } from './errors.js';
 
+export interface Login {
+  username: string;
+  password: string;
+}
+
 /** Certificates and keys are PEM. */
-export interface EtcdCredentials {
+export interface EtcdCredentials extends Partial<Login> {
   ca?: string;
   cert?: string;
   key?: string;
-  username?: string;
-  password?: string;
+  /** Tried if etcd refuses the login: it may not have the new password yet, or may have been taken back in time. */
+  formerLogins?: Login[];
 }
 
 /** The keys under which a Secret holds the CA, a client certificate and its private key. */

@@ -6,7 +6,7 @@ import { parseEndpoint } from '../../lib/address.js';
 import { checkFence } from '../../lib/fence.js';
 import { Deadline, withDeadline } from '../../lib/time.js';
 import { Channel } from './channel.js';
-import type { EtcdCredentials } from './credentials.js';
+import type { EtcdCredentials, Login } from './credentials.js';
 import { diagnose, type ConnectionStage } from './diagnosis.js';
 import type { DialTarget } from './dial-target.js';
 import {
@@ -249,8 +249,14 @@ export class MemberClient {
     this.channel?.close();
   }
 
+  /** The hub's own, in the order to try them. */
+  get logins(): Login[] {
+    const { username, password, formerLogins = [] } = this.credentials;
+    return username && password ? [{ username, password }, ...formerLogins] : [];
+  }
+
   /** Identifies each new connection, since another server may have taken the address. */
-  private async identifiedChannel(timeoutMs: number): Promise<Channel> {
+  async identifiedChannel(timeoutMs: number): Promise<Channel> {
     if (this.clusterId === undefined) return this.connect(timeoutMs);
     if (!this.identified?.isOpen) await this.identify(timeoutMs, this.clusterId);
     if (!this.identified) throw new ConnectionLost();
@@ -356,14 +362,13 @@ export class MemberClient {
   }
 
   private async logIn(channel: Channel, deadline: Deadline): Promise<void> {
-    const { username, password } = this.credentials;
-    if (!username || !password) {
+    if (this.logins.length === 0) {
       throw new ConnectionError(
         'login',
         'etcd requires a login. Put a username and password in a Secret, and name it in spec.auth.secretRef (for an import, spec.connection.secretRef)',
       );
     }
-    this.token = await logIn(channel, username, password, deadline);
+    this.token = await logIn(channel, this.logins, deadline);
   }
 }
 

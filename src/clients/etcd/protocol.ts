@@ -11,8 +11,30 @@ const sender = <Request extends object, Reply>(send: Etcd3Sender<Request, Reply>
 /** In replies, 64-bit numbers are decimal strings. etcd3 reads an enum that is not spelt its way as the first value. */
 export const ETCD3_CALLS = {
   'Auth/Authenticate': sender(({ auth }, login: rpc.IAuthenticateRequest, opts) => auth.authenticate(login, opts)),
+  'Auth/AuthDisable': sender(({ auth }, _, opts) => auth.authDisable(opts)),
+  'Auth/AuthEnable': sender(({ auth }, _, opts) => auth.authEnable(opts)),
   'Auth/AuthStatus': sender(({ auth }, _, opts) => auth.authStatus(opts)),
+  'Auth/RoleAdd': sender(({ auth }, req: { name: string }, opts) => auth.roleAdd(req, opts)),
+  'Auth/RoleDelete': sender(({ auth }, req: { role: string }, opts) => auth.roleDelete(req, opts)),
+  'Auth/RoleGet': sender(({ auth }, req: { role: string }, opts) => auth.roleGet(req, opts)),
+  'Auth/RoleGrantPermission': sender(({ auth }, req: rpc.IAuthRoleGrantPermissionRequest, opts) =>
+    auth.roleGrantPermission(req, opts),
+  ),
+  'Auth/RoleList': sender(({ auth }, _, opts) => auth.roleList(opts)),
+  'Auth/RoleRevokePermission': sender(({ auth }, req: rpc.IAuthRoleRevokePermissionRequest, opts) =>
+    auth.roleRevokePermission(req, opts),
+  ),
+  'Auth/UserAdd': sender(({ auth }, req: rpc.IAuthUserAddRequest, opts) => auth.userAdd(req, opts)),
+  'Auth/UserChangePassword': sender(({ auth }, req: rpc.IAuthUserChangePasswordRequest, opts) =>
+    auth.userChangePassword(req, opts),
+  ),
+  'Auth/UserDelete': sender(({ auth }, req: { name: string }, opts) => auth.userDelete(req, opts)),
+  'Auth/UserGet': sender(({ auth }, req: { name: string }, opts) => auth.userGet(req, opts)),
+  'Auth/UserGrantRole': sender(({ auth }, req: rpc.IAuthUserGrantRoleRequest, opts) => auth.userGrantRole(req, opts)),
   'Auth/UserList': sender(({ auth }, _, opts) => auth.userList(opts)),
+  'Auth/UserRevokeRole': sender(({ auth }, req: rpc.IAuthUserRevokeRoleRequest, opts) =>
+    auth.userRevokeRole(req, opts),
+  ),
   'Cluster/MemberAdd': sender(({ cluster }, req: rpc.IMemberAddRequest, opts) => cluster.memberAdd(req, opts)),
   'Cluster/MemberList': sender(({ cluster }, req, opts) => cluster.memberList(req, opts)),
   'Cluster/MemberPromote': sender(({ cluster }, req: { ID: string }, opts) => cluster.memberPromote(req, opts)),
@@ -55,6 +77,9 @@ export type RecordsReply = Pick<
 const READS = new Set<keyof EtcdCalls>([
   'Auth/Authenticate',
   'Auth/AuthStatus',
+  'Auth/RoleGet',
+  'Auth/RoleList',
+  'Auth/UserGet',
   'Auth/UserList',
   'Cluster/MemberList',
   'KV/Range',

@@ -34,7 +34,7 @@ export function limitsOf(call: keyof EtcdCalls, request: object): ReplyLimits {
   if (call === 'Watch/Watch') return { bytes: MAX_REPLY_BYTES, entries: MAX_EVENTS };
   if (call === 'Watch/Records') return { bytes: MAX_FRAGMENT_BYTES, entries: 4 * MAX_EVENTS };
   if (call === 'Maintenance/Snapshot') return { bytes: MAX_REPLY_BYTES, entries: 0 };
-  if (call === 'Auth/UserList') return { bytes: MAX_REPLY_BYTES, entries: MAX_USERS };
+  if (/^Auth\/(User|Role)(List|Get)$/.test(call)) return { bytes: MAX_REPLY_BYTES, entries: MAX_USERS };
   const { count_only, limit } = request as IRangeRequest;
   if (call === 'KV/Range' && !count_only) return { bytes: MAX_REPLY_BYTES, entries: Number(limit ?? 1) };
   return { bytes: SMALL_REPLY_BYTES, entries: 8 * MAX_LISTED_MEMBERS };

@@ -3,8 +3,8 @@ import { fingerprint, type JsonObject } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
 import type { KubeClient } from './client.js';
 import { findDrift, type Drift } from './drift.js';
-import { hasStatus } from './errors.js';
 import type { Informer } from './informer.js';
+import { ensureNamespace } from './namespaces.js';
 import { previewApply } from './object-changes.js';
 import {
   APPLIED_ANNOTATION,
@@ -194,19 +194,7 @@ export class OwnedObjects {
   /** The namespace may be shared, so it is not owned and never removed. */
   async ensureNamespace(name: string): Promise<void> {
     const { client, signal } = this.options;
-    try {
-      if (await this.fetch(NAMESPACE, { name })) return;
-    } catch (error) {
-      // Credentials confined to one namespace may not read the Namespace. If it is missing, the first write says so.
-      if (hasStatus(error, 403)) return;
-      throw error;
-    }
-    try {
-      await client.create(NAMESPACE, desired(NAMESPACE, { metadata: { name } }).object, { signal });
-      await this.options.onWrite('Created', NAMESPACE, { name });
-    } catch (error) {
-      if (!hasStatus(error, 409)) throw error;
-    }
+    if (await ensureNamespace(client, name, signal)) await this.options.onWrite('Created', NAMESPACE, { name });
   }
 
   private withOwner<T extends KubeObject>({ object, withoutLabels = [] }: Desired<T>): T {

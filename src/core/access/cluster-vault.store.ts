@@ -58,11 +58,6 @@ export class ClusterVaultStore {
     private readonly cipher: Cipher,
   ) {}
 
-  /** A cluster has keys here only if the hub has issued its certificates. */
-  async isEmpty(clusterUid: string): Promise<boolean> {
-    return (await this.readSealed(clusterUid)).size === 0;
-  }
-
   open(clusterUid: string): ClusterVault {
     return new ClusterVault(this.dataSource, this.cipher, clusterUid, this.readSealed);
   }

@@ -27,7 +27,7 @@ import { isSeparate } from '../inventory/clusters/placement.js';
 import { ContextConnectionPool } from './context-connection-pool.js';
 import { EtcdClaimStore } from './etcd-claim.store.js';
 import { EtcdGate, type Claimant, type EtcdVisit } from './etcd-gate.js';
-import { readLogin } from './login.js';
+import { withLogin } from './login.js';
 import { ProviderScopeFactory, type UnstoredSecrets } from './provider-scope-factory.js';
 
 interface Session {
@@ -326,7 +326,7 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
       const scope = scopes.at(signal);
       const given = await provider.access?.(scope);
       if (!given) return undefined;
-      const access = { ...given, credentials: { ...given.credentials, ...(await readLogin(scope)) } };
+      const access = { ...given, credentials: await withLogin(scope, given.credentials) };
       const placementId = placement.id;
       if ('direct' in access) return { placementId, access, route: new DirectRoute(access.direct, this.addresses) };
       return { placementId, access, route: new PodRoute(scope.kube, access.pods), kube: scope.kube };

@@ -153,6 +153,7 @@ export class ProviderScopeFactory {
         siblings: [],
         peers: this.peers.at(record, placement, signal),
         vault,
+        isDryRun: dryRun,
         signal,
         contextName: spec.context ?? '',
         get published() {

@@ -8,6 +8,7 @@ import type { DirectRouteOptions } from '../../clients/etcd/route.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import type { Kind } from '../../clients/kube/objects.js';
 import type { Admission } from './admission.js';
+import type { ClientAuthority } from './client-authority.js';
 import type { Lookups } from './existing.js';
 import type { HookResult } from './hook-result.js';
 import type { ArrivalHooks, BridgingHooks } from './move.js';
@@ -69,6 +70,8 @@ export interface ClusterProvider extends Admission, Lookups {
 
   /** How to reach the members. Returns `undefined` while there is no cluster to reach. */
   access?(scope: ClusterScope): Promise<EtcdAccess | undefined>;
+  /** Returns `undefined` unless the hub can issue certificates that the members accept. */
+  clientAuthority?(scope: ClusterScope): Promise<ClientAuthority | undefined>;
   /** Runs on every poll. */
   status?(scope: ClusterScope, observation: Observation): Promise<ProviderReport>;
 

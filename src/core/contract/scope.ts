@@ -91,6 +91,8 @@ export interface ClusterScope extends ContextScope {
   shared: SharedObjects;
   published: Published;
   vault: Vault;
+  /** Nothing may be made downstream, and what is written to the vault is not kept. */
+  isDryRun?: boolean;
   /** The cluster's objects in a feed. */
   follow<T extends KubeObject>(feed: ObjectFeed<T>): Promise<T[]>;
   /** The decoded values of a Secret in the cluster's hub namespace. */

@@ -49,6 +49,8 @@ export class ClusterLoop extends ControlLoop {
 
   protected override async onChange(change: ChangeNotice): Promise<void> {
     if (change.topic === 'context') await this.wakeAll(undefined, this.keys(change.name));
+    else if (change.topic === 'secret')
+      for (const { uid, context } of await this.store.keysUsingSecret(change)) this.wake(uid, context ?? undefined);
     else if (change.topic === 'cluster' && ['created', 'edited', 'health'].includes(change.what))
       this.wake(change.uid, change.context);
   }

@@ -25,6 +25,7 @@ import type { ChainParts } from './chains.js';
 import { DataSafetyGuard } from './data-safety-guard.js';
 import { EmptyStartGuard } from './empty-start-guard.js';
 import { HookFailure, HookRunner } from './hook-runner.js';
+import { LoginKeeper } from './login-keeper.js';
 import { ProgressRecorder } from './progress-recorder.js';
 import { ReconcilePass } from './reconcile-pass.js';
 import { StaleDatabaseGuard } from './stale-database-guard.js';
@@ -45,6 +46,7 @@ export class ClusterReconciler {
     private readonly scopes: HookScopeFactory,
     private readonly safety: DataSafetyGuard,
     private readonly emptyStarts: EmptyStartGuard,
+    private readonly logins: LoginKeeper,
     private readonly formers: FormerClusterStore,
     private readonly marks: StaleDatabaseGuard,
     private readonly holds: ClusterHolds,
@@ -167,7 +169,11 @@ export class ClusterReconciler {
         mark: (chain) => runner.run('mark', (scope) => this.marks.advance(record, provider, scope, chain)),
         admitEmpty: () => this.emptyStarts.admit(record, provider, runner),
       };
-      return await new ReconcilePass(record, parts, scopes.connection, isDeleting).run();
+      const result = await new ReconcilePass(record, parts, scopes.connection, isDeleting).run();
+      if (isDeleting || !record.spec.auth) return result;
+      // The logins do not wait for the chain, which may itself be waiting for them.
+      const logins = await runner.run('logins', (scope) => this.logins.keep(record, provider, scope));
+      return result.outcome === 'done' ? logins : result;
     } catch (error) {
       if (error instanceof Refusal) return blocked(Reason.ContextNotAllowed, error.message);
       if (error instanceof RequeueError) return error.requeue;

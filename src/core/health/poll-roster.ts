@@ -1,6 +1,7 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { EventEmitter } from 'node:events';
+import { loginSecretOf } from '../../api/cluster.js';
 import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
 import { Mutex } from '../../lib/mutex.js';
 import { LOG, type Log } from '../../platform/config/log.js';
@@ -115,8 +116,9 @@ export class PollRoster
     if (change.topic === 'missed') return this.reload();
     if (change.topic === 'secret') {
       this.recheckWhere(
-        ({ namespace, spec }) =>
-          namespace === change.namespace && (spec.auth ?? spec.connection)?.secretRef?.name === change.name,
+        (record) =>
+          record.namespace === change.namespace &&
+          [loginSecretOf(record), record.spec.connection?.secretRef?.name].includes(change.name),
       );
     }
     if (change.topic !== 'cluster' || change.what === 'health' || change.what === 'event') return;

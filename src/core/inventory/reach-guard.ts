@@ -115,6 +115,7 @@ export class ReachGuard {
     return {
       namespace: `Reaches into another namespace. ${remedy}. Keep to your own.`,
       'every namespace': `Reaches the clusters of every namespace. ${remedy}.`,
+      'shared issuer': `Signs for every namespace, whose clusters may accept its certificates. ${remedy}. Use an Issuer of your own.`,
       'cloud identity': `Is required: without it the hub would use its own cloud identity. ${remedy}.`,
       "operator's identity": `Its operator would fetch the snapshot under its own cloud identity. ${remedy}. Restore with the native provider.`,
       privileges: `Gives a pod privileges, or changes what runs with them. ${remedy}. Leave it out, or ask an admin.`,

@@ -12,7 +12,8 @@ const RISKY_SETTINGS = `
   SELECT encode(digest, 'hex') AS id, 'Token' AS kind, '' AS namespace, name FROM tokens
   ${unionOf('EtcdCluster', "spec ->> 'deletionPolicy' = 'Delete' AND NOT labels ? 'etcdhub.dev/drill'")}
   ${unionOf('EtcdBackup', "spec ->> 'deletionPolicy' = 'Delete'")}
-  ${unionOf('EtcdBackupSchedule', "spec ?| '{retention,continuous}'")}`;
+  ${unionOf('EtcdBackupSchedule', "spec ?| '{retention,continuous}'")}
+  ${unionOf('EtcdUser', 'deletion_requested_at IS NULL')}`;
 
 const MATCHES = `
   id IN (SELECT id FROM (${RISKY_SETTINGS}) AS risky)

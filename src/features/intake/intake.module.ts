@@ -1,6 +1,7 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import type { Kubeconfig } from '../../clients/kube/kubeconfig.js';
 import { SetsModule } from '../sets/index.js';
+import { UsersModule } from '../users/index.js';
 import { ApplyController } from './apply/apply.controller.js';
 import { ApplyService } from './apply/apply.service.js';
 import { DryRunPreviewer } from './apply/dry-run-previewer.js';
@@ -16,7 +17,7 @@ const CUSTOM_RESOURCES = [ClusterResourceAdapter, ContextSync, KstoneResourceAda
 
 /** The ways in for declarations: `apply`, discovery, and the custom resources of the hub cluster, if there is one. */
 @Module({
-  imports: [SetsModule],
+  imports: [SetsModule, UsersModule],
   controllers: [ApplyController, DiscoveryController],
   providers: [ApplyService, DryRunPreviewer, ClusterDiscoveryService],
 })

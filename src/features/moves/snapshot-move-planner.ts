@@ -130,7 +130,7 @@ export class SnapshotMovePlanner {
     const seen = {
       size: Math.min(votersOf(observation).length, MAX_MEMBERS),
       version: versionsOf(observation.members).at(-1),
-      auth: await loginOf(this.secrets, cluster.namespace, cluster.spec),
+      auth: await loginOf(this.secrets, cluster),
       ...asked,
       args: [...keptArgs(evidence, asked), ...(asked.args ?? [])],
     };
@@ -144,7 +144,7 @@ export class SnapshotMovePlanner {
       await hasUsers(leader).catch((error: unknown) => {
         throw isLoginError(error) ? notSafe(`The hub needs etcd's root role to move it: ${messageOf(error)}.`) : error;
       });
-      const login = await loginOf(this.secrets, cluster.namespace, spec);
+      const login = await loginOf(this.secrets, { namespace: cluster.namespace, name: cluster.name, spec });
       const message = "etcd's authentication is on. Name a Secret with root's username and password, or keep TLS on.";
       return problemIf(!login && (spec.auth?.secretRef || !spec.tls?.enabled), 'spec.auth.secretRef', message);
     });

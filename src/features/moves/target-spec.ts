@@ -58,7 +58,7 @@ export function authorizeTarget(
   options: PlanOptions,
 ): void {
   const targetNamespace = spec?.targetNamespace ?? cluster.targetNamespace ?? cluster.namespace;
-  options.authorize({ spec: { targetNamespace, pod: spec?.pod ?? cluster.spec.pod }, destination });
+  options.authorize({ spec: { targetNamespace, pod: spec?.pod ?? cluster.spec.pod, tls: spec?.tls }, destination });
 }
 
 /** The steps of one mode, and the spec that the cluster is to run after them. */

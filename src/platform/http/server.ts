@@ -16,6 +16,7 @@ import { serveDashboard } from './dashboard.js';
 import { sendProblem } from './problem.filter.js';
 import { problem } from './problem.js';
 import { followRenewals, readServerCertificate } from './server-certificate.js';
+import { routeWebSockets } from './web-sockets.js';
 
 const DRAIN_MS = 5000;
 
@@ -60,6 +61,7 @@ export async function createServer(root: DynamicModule, settings: Settings, log:
     const { handler } = route;
     route.handler = (request, reply) => withoutLease(() => handler.call(fastify, request, reply));
   });
+  routeWebSockets(fastify);
   admitBodies(fastify, app.get(Authenticator));
   // One reader takes JSON and YAML, whatever the content type.
   fastify.removeAllContentTypeParsers();

@@ -2,10 +2,12 @@ import type { ObjectChange } from '../../api/apply-result.js';
 import { hasQuorum, type Observation } from '../../clients/etcd/survey.js';
 import { SECRET, type Kind } from '../../clients/kube/objects.js';
 import type { Desired } from '../../clients/kube/owned-objects.js';
+import type { ClientAuthority } from '../../core/contract/client-authority.js';
 import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { ClusterScope, HookScope, ProviderReport } from '../../core/contract/provider.js';
 import { isObject, parseJson, valueAt } from '../../lib/json.js';
+import { clientAuthorityOf } from '../operator-kit/client-authority.js';
 import { MANAGED_FIELDS, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
 import { refuseMismatches } from '../operator-kit/mismatches.js';
 import { specOfResource } from '../operator-kit/operator-adoption.js';
@@ -100,6 +102,10 @@ class CoreosProvider extends OperatorProvider<OperatorCluster> {
     if (collected.outcome !== 'done') return collected;
     await leaveOperator(scope);
     return (await removeSecrets(scope)) ? done : wait('Deleting', 'Waiting for the Secrets to go');
+  }
+
+  async clientAuthority(scope: ClusterScope): Promise<ClientAuthority | undefined> {
+    return issuesCertificates(scope.cluster) ? clientAuthorityOf(scope) : undefined;
   }
 
   protected override async resolveFacts(scope: ClusterScope): Promise<ContextFacts> {

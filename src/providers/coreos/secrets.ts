@@ -1,13 +1,8 @@
 import { SECRET, type KubeSecret, type ObjectWithKind } from '../../clients/kube/objects.js';
 import type { Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope, Declaration } from '../../core/contract/provider.js';
-import {
-  caSecretName,
-  CertificateIssuer,
-  clusterSecrets,
-  recoverCertificates,
-  secretOf,
-} from '../operator-kit/certificates.js';
+import { CertificateIssuer } from '../operator-kit/certificate-issuer.js';
+import { caSecretName, clusterSecrets, recoverCertificates, secretOf } from '../operator-kit/certificates.js';
 import { referenceTo } from '../operator-kit/managed-spec.js';
 import { OPERATOR_KEYS } from './foreign/names.js';
 import { clientServiceOf, issuedSecretNames } from './translation.js';

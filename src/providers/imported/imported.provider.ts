@@ -1,6 +1,7 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { credentialsFromSecret, type EtcdCredentials } from '../../clients/etcd/credentials.js';
 import { ConnectionError } from '../../clients/etcd/errors.js';
+import type { ClientAuthority } from '../../core/contract/client-authority.js';
 import { done, type HookResult } from '../../core/contract/hook-result.js';
 import type {
   ClusterProvider,
@@ -12,7 +13,10 @@ import type {
 } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
+import { readNamedAuthority } from '../operator-kit/authority-sources.js';
+import { CertificateIssuer } from '../operator-kit/certificate-issuer.js';
 import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
+import type { Signer } from '../operator-kit/outside-authority.js';
 import { discoverPods } from './discovery.js';
 
 function publicationFor({ spec }: Declaration): Published {
@@ -37,7 +41,11 @@ async function readCredentials(scope: ClusterScope): Promise<EtcdCredentials> {
 class ImportedProvider implements ClusterProvider {
   readonly type = 'imported';
   readonly description = 'Watches an existing cluster, by endpoint or by pod selector.';
-  readonly supports = { fields: ['connection', 'allowMaintenance'], createsClusters: false, maxNameLength: 63 };
+  readonly supports = {
+    fields: ['connection', 'allowMaintenance', 'auth', 'tls.caSecretRef'],
+    createsClusters: false,
+    maxNameLength: 63,
+  };
 
   readonly discover = discoverPods;
   readonly afterCreate = publish;
@@ -54,7 +62,7 @@ class ImportedProvider implements ClusterProvider {
     const { endpoints, pods, addressMap = {} } = spec.connection ?? {};
     const needsContext = 'Is required with connection.pods. Name the context of the pods.';
     const noTls = "An import's TLS follows its endpoints and its Secret. Remove it.";
-    const onlyWatches = 'The hub only watches this cluster. Set spec.allowMaintenance, or remove the window.';
+    const onlyWatches = 'The hub only watches this cluster. Set spec.allowMaintenance, or remove this field.';
     const neverDestroys = 'The hub never destroys an imported cluster: deleting one only forgets it. Remove the field.';
     const isMapped = Object.keys(addressMap).length > 0;
     return [
@@ -63,12 +71,30 @@ class ImportedProvider implements ClusterProvider {
       ...problemIf(pods && isMapped, 'spec.connection.addressMap', 'Applies only to endpoints. Remove it.'),
       ...problemIf(spec.tls?.enabled === false, 'spec.tls', noTls),
       ...problemIf(spec.maintenance?.window && !spec.allowMaintenance, 'spec.maintenance.window', onlyWatches),
+      ...problemIf(spec.auth?.enabled !== undefined && !spec.allowMaintenance, 'spec.auth.enabled', onlyWatches),
       ...problemIf(spec.deletionPolicy === 'Delete', 'spec.deletionPolicy', neverDestroys),
     ];
   }
 
+  warnOf({ auth }: ClusterSpec): FieldProblem[] {
+    const message =
+      'With the logins on, etcd refuses every client that has no user. The hub makes one only for its own certificate, and for each EtcdUser.';
+    return problemIf(auth?.enabled, 'spec.auth.enabled', message);
+  }
+
   equal({ cluster, published }: HookScope): Promise<string[]> {
     return Promise.resolve(sameJson(published, publicationFor(cluster)) ? [] : ['the endpoints changed']);
+  }
+
+  /** The CA is the members' own, so the hub has nothing to rotate. It only issues from it for users. */
+  clientAuthority(scope: ClusterScope): Promise<ClientAuthority | undefined> {
+    const issue: ClientAuthority['issue'] = async (vault, subject) =>
+      new CertificateIssuer(scope, (await readNamedAuthority(scope)) as Signer).certificate(
+        'client',
+        { ...subject, hosts: [] },
+        vault,
+      );
+    return Promise.resolve(scope.cluster.spec.tls?.caSecretRef && { issue });
   }
 
   async access(scope: ClusterScope): Promise<EtcdAccess> {

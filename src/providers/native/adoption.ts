@@ -25,6 +25,7 @@ import { requireEveryScope } from '../../core/contract/siblings.js';
 import { sameJson, valueAt } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
 import { recoverCertificates } from '../operator-kit/certificates.js';
+import { recoverLogin } from '../operator-kit/login-secret.js';
 import { refuseMismatches, type FieldComparison } from '../operator-kit/mismatches.js';
 import { adoptClaims, blockedByRetainedData, nothingToAdopt } from '../operator-kit/retained-data.js';
 import { NativeNames, PEER_LABEL } from './names.js';
@@ -259,12 +260,16 @@ export async function findExisting(lead: ClusterScope): Promise<ExistingCluster 
     throw mismatch(
       `The contexts ${listOf(places.map(({ scope }) => scope.contextName))} hold separate clusters of this name. Adopt one, and then spread it.`,
     );
-  if (places.every(({ statefulSets }) => statefulSets.length === 0)) return retainedIn(cluster, places, peers);
+  if (places.every(({ statefulSets }) => statefulSets.length === 0)) {
+    for (const { scope } of places) await recoverLogin(scope);
+    return retainedIn(cluster, places, peers);
+  }
 
   checkRunning(places, peers);
   const objects: Found[] = [];
   for (const { scope, peers: own, shared, claims, statefulSets, pods } of places) {
-    const secrets = cluster.spec.tls?.enabled ? await recoverSecrets(scope, own) : [];
+    const certificates = cluster.spec.tls?.enabled ? await recoverSecrets(scope, own) : [];
+    const secrets = [...certificates, ...(await recoverLogin(scope))];
     objects.push(
       ...secrets.map((secret) => ({ ...secret, placementId: scope.placement.id })),
       ...shared,

@@ -9,6 +9,8 @@ export const descriptor: ProviderDescriptor = {
       allow(OWN, 'apps', ['statefulsets']),
       allow(OWN, 'policy', ['poddisruptionbudgets']),
       allow(OWN, 'networking.k8s.io', ['networkpolicies']),
+      allow(['get', 'list', 'create', 'delete'], 'cert-manager.io', ['certificaterequests']),
+      allow(['get'], 'cert-manager.io', ['issuers', 'clusterissuers']),
       // A volume that cannot be made shows only in events, and `context check` reads the quotas.
       allow(['list'], '', ['events']),
       allow(['list'], '', ['resourcequotas']),

@@ -1,5 +1,5 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import { isOpenLoadBalancer } from '../../api/exposure.js';
+import { hasLogins, isOpenLoadBalancer } from '../../api/exposure.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 
 const RANGES = 'spec.expose.loadBalancerSourceRanges';
@@ -9,9 +9,9 @@ export function checkExposure(spec: ClusterSpec): FieldProblem[] {
   const onlyForBalancers = 'Applies only to the type LoadBalancer. Set spec.expose.type, or remove it.';
   return [
     ...problemIf(
-      isOpenLoadBalancer(spec) && !spec.auth?.secretRef,
+      isOpenLoadBalancer(spec) && !hasLogins(spec),
       'spec.expose.type',
-      `With no TLS and no login, a load balancer would let anyone read and change the data. Turn on spec.tls, or name your own networks in ${RANGES}.`,
+      `With no TLS and no login, a load balancer would let anyone read and change the data. Turn on spec.tls or spec.auth.enabled, or name your own networks in ${RANGES}.`,
     ),
     ...problemIf(
       nodePort && type === 'ClusterIP',

@@ -18,8 +18,9 @@ export const memberHooks: MemberHooks = {
   explainDelay,
   namePeer,
 
-  async makeWorkload(scope, peer) {
-    const files = managedSpecOf(scope.cluster).tls.enabled ? await issuePeerFiles(scope, peer) : undefined;
+  async makeWorkload(scope, peer, { isForRemoval = false } = {}) {
+    const hasTls = managedSpecOf(scope.cluster).tls.enabled;
+    const files = hasTls ? (isForRemoval ? {} : await issuePeerFiles(scope, peer)) : undefined;
     return workloadFor({ ...scope.cluster, spec: peer.spec }, peer, scope.objects.ownerLabels, files);
   },
 

@@ -14,6 +14,7 @@ import {
 } from '../../clients/kube/objects.js';
 import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
 import type { ProviderSupport } from '../../core/contract/admission.js';
+import type { ClientAuthority } from '../../core/contract/client-authority.js';
 import { done, firstRequeue, RequeueError, type HookResult } from '../../core/contract/hook-result.js';
 import type { Peer } from '../../core/contract/peer.js';
 import type {
@@ -25,6 +26,8 @@ import type {
 } from '../../core/contract/provider.js';
 import { reachableScopesOf, requireEveryScope } from '../../core/contract/siblings.js';
 import { hubCredentials } from '../operator-kit/certificates.js';
+import { clientAuthorityOf } from '../operator-kit/client-authority.js';
+import { delegate } from '../operator-kit/delegations.js';
 import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { checkNoNamesake, findExisting } from './adoption.js';
 import { tryContext } from './context-trial/trial.js';
@@ -63,6 +66,7 @@ export class NativeProvider implements ClusterProvider {
   readonly supports: ProviderSupport = {
     fields: [
       ...MANAGED_FIELDS.filter((field) => !field.includes('.')),
+      'tls',
       'image',
       'pod',
       'expose',
@@ -158,6 +162,11 @@ export class NativeProvider implements ClusterProvider {
   async delete(lead: HookScope): Promise<HookResult> {
     const strays = lead.placement.role === 'OldSide' ? await stopEverything(lead) : done;
     return firstRequeue(strays, await membership.dismantle(lead)) ?? clearEverywhere(lead);
+  }
+
+  async clientAuthority(scope: ClusterScope): Promise<ClientAuthority | undefined> {
+    const authority = await clientAuthorityOf(scope);
+    return authority && { ...authority, delegate: (usernames) => delegate(scope, usernames) };
   }
 
   async access({ cluster, vault, published }: ClusterScope): Promise<EtcdAccess | undefined> {

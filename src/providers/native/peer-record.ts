@@ -52,7 +52,8 @@ export type PeerConfigRecord = z.output<typeof recordSchema>;
 
 /** The part of a cluster's spec that decides what a peer runs. */
 export function runSpecOf({ version, image, storage, tls, pod, args }: ClusterSpec): PeerConfigRecord['spec'] {
-  return { version, image, storage, tls, pod, args };
+  // The CA is the cluster's, and changes by rotation.
+  return { version, image, storage, tls: tls && { enabled: tls.enabled }, pod, args };
 }
 
 export function peerConfigRecordOf({

@@ -24,17 +24,19 @@ export function peerObjectNames({ name }: Pick<Peer, 'name'>): { claim: string; 
   return { claim: `${name}-data`, secret: `${name}-tls`, bootstrap: `${name}-bootstrap` };
 }
 
-const TLS_FLAGS = [
-  '--client-cert-auth=true',
-  `--trusted-ca-file=${TLS_PATH}/ca.crt`,
-  `--cert-file=${TLS_PATH}/server.crt`,
-  `--key-file=${TLS_PATH}/server.key`,
-  '--peer-client-cert-auth=true',
-  `--peer-trusted-ca-file=${TLS_PATH}/ca.crt`,
-  `--peer-cert-file=${TLS_PATH}/peer.crt`,
-  `--peer-key-file=${TLS_PATH}/peer.key`,
-  `--peer-cert-allowed-cn=${PEER_COMMON_NAME}`,
-];
+function tlsFlags(clientTrust: string): string[] {
+  return [
+    '--client-cert-auth=true',
+    `--trusted-ca-file=${TLS_PATH}/${clientTrust}`,
+    `--cert-file=${TLS_PATH}/server.crt`,
+    `--key-file=${TLS_PATH}/server.key`,
+    '--peer-client-cert-auth=true',
+    `--peer-trusted-ca-file=${TLS_PATH}/ca.crt`,
+    `--peer-cert-file=${TLS_PATH}/peer.crt`,
+    `--peer-key-file=${TLS_PATH}/peer.key`,
+    `--peer-cert-allowed-cn=${PEER_COMMON_NAME}`,
+  ];
+}
 
 /**
  * etcd wants a peer to dial from an address in its certificate, which NAT and a mesh's proxy rule out. The CA and the
@@ -54,7 +56,7 @@ function compactionFlags(cluster: DeclaredCluster): string[] {
   return chosen ? [] : ['--auto-compaction-mode=periodic', '--auto-compaction-retention=1h'];
 }
 
-function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
+function flagsFor(cluster: DeclaredCluster, peer: Peer, clientTrust: string): string[] {
   const { scheme } = new NativeNames(cluster);
   return [
     `--name=${peer.name}`,
@@ -66,13 +68,13 @@ function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
     `--advertise-client-urls=${peer.clientUrl}`,
     ...(peer.bridge?.isLasting ? [] : [`--initial-advertise-peer-urls=${advertisedUrlsOf(peer).join(',')}`]),
     ...compactionFlags(cluster),
-    ...(scheme === 'https' ? [...TLS_FLAGS, ...behindNatFlags(cluster, peer)] : []),
+    ...(scheme === 'https' ? [...tlsFlags(clientTrust), ...behindNatFlags(cluster, peer)] : []),
     ...managedSpecOf(cluster).args,
   ];
 }
 
-/** A member's pod. It needs no shell in the image. */
-export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
+/** A member's pod. It needs no shell in the image. `clientTrust` is the file with the CAs of the client port. */
+export function podSpecFor(cluster: DeclaredCluster, peer: Peer, clientTrust = 'ca.crt'): V1PodSpec {
   const { tls, pod } = managedSpecOf(cluster);
   const { claim, secret, bootstrap } = peerObjectNames(peer);
   const bootstrapEnv = BOOTSTRAP_VARIABLES.map((name) => ({
@@ -96,7 +98,7 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
         ...etcdContainerBasics(cluster, peer.podDefaults),
         name: 'etcd',
         command: ['etcd'],
-        args: flagsFor(cluster, peer),
+        args: flagsFor(cluster, peer, clientTrust),
         env: [
           ...bootstrapEnv,
           ...(peer.bridge?.isLasting ? [peerUrls] : []),

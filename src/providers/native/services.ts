@@ -7,9 +7,8 @@ import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope, Declaration, Published } from '../../core/contract/provider.js';
 import { formatEndpoint, parseEndpoint, type Address } from '../../lib/address.js';
 import { canonicalJson, isEmpty, parseJson } from '../../lib/json.js';
-import { openAuthority } from '../operator-kit/authority.js';
 import { CLIENT_PORT, unlessEmpty } from '../operator-kit/managed-spec.js';
-import { expiryOf, renewalTimeOf } from '../operator-kit/x509.js';
+import { authorityStatusOf } from './authority-status.js';
 import { NativeNames, PEER_PORT, VOTER_LABEL } from './names.js';
 
 /** Any node forwards a NodePort, so a few are enough. Each is also a name in the members' certificates. */
@@ -33,7 +32,8 @@ export function exposureOf({ metadata, spec }: Service): Exposure {
   return recorded ?? exposureSchema.safeParse({ expose: { type: spec?.type } }).data ?? {};
 }
 
-export function clusterServices(cluster: Declaration): Desired<Service>[] {
+/** The Service by which the members find each other, and then those for applications. */
+export function clusterServices(cluster: Declaration): [Desired<Service>, ...Desired<Service>[]] {
   const { namespace, peerService, clientService, selector } = new NativeNames(cluster);
   const {
     type = 'ClusterIP',
@@ -114,15 +114,10 @@ export async function publicationFor(scope: ClusterScope): Promise<Published> {
   const endpoints = addresses.map((address) => formatEndpoint({ ...address, tls }));
   const policy = scope.cluster.spec.networkPolicy && { networkPolicy: `${namespace}/${scope.cluster.name}` };
   if (!tls) return { endpoints, providerStatus: { ...policy } };
-  const authority = await openAuthority(scope);
+  const { providerStatus, rotationDueAt } = await authorityStatusOf(scope);
   return {
     endpoints,
-    providerStatus: {
-      ...policy,
-      clientSecret: `${namespace}/${clientSecret}`,
-      caExpires: expiryOf(authority).toISOString(),
-      ...(authority.former && { formerCATrustedUntil: authority.former.until }),
-    },
-    rotationDueAt: renewalTimeOf(authority).toISOString(),
+    providerStatus: { ...policy, clientSecret: `${namespace}/${clientSecret}`, ...providerStatus },
+    rotationDueAt,
   };
 }

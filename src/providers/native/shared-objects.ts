@@ -1,16 +1,25 @@
+import { isOpenLoadBalancer } from '../../api/exposure.js';
 import { maintenancePolicyOf } from '../../api/maintenance.js';
 import { hasStatus } from '../../clients/kube/errors.js';
 import { describeObject, DISRUPTION_BUDGET, SECRET, SERVICE } from '../../clients/kube/objects.js';
 import type { Desired } from '../../clients/kube/owned-objects.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import { readStoredLogins } from '../../core/contract/logins.js';
 import type { Peer } from '../../core/contract/peer.js';
 import type { ClusterScope, HookScope } from '../../core/contract/provider.js';
+import { removeRequests } from '../operator-kit/cert-manager.js';
 import { clusterSecrets } from '../operator-kit/certificates.js';
+import { loginSecrets, removeLoginSecret } from '../operator-kit/login-secret.js';
 import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { disruptionBudget } from './disruption-budget.js';
 import { NativeNames } from './names.js';
 import { clusterPolicies, peerPortPolicies, removePolicy } from './network-policy.js';
 import { clusterServices, publishedHosts, withPublishedPort } from './services.js';
+
+/** Whether the client Service would open the data to anyone, since the logins that are to guard it are not on yet. */
+async function awaitsLogins({ cluster: { spec }, vault }: ClusterScope): Promise<boolean> {
+  return isOpenLoadBalancer(spec) && spec.auth?.enabled === true && !(await readStoredLogins(vault)).areOn;
+}
 
 /** The objects that the peers share. */
 export async function sharedObjects(scope: ClusterScope, peers: Peer[], mayEvictIn?: string): Promise<Desired[]> {
@@ -18,13 +27,13 @@ export async function sharedObjects(scope: ClusterScope, peers: Peer[], mayEvict
   const budget = maintenancePolicyOf(scope.cluster.spec).disruptionBudget
     ? [disruptionBudget(scope, peers, mayEvictIn)]
     : [];
-  const withPorts = await Promise.all(
-    clusterServices(scope.cluster).map((service) => withPublishedPort(scope, service)),
-  );
+  const [peerService, ...forClients] = clusterServices(scope.cluster);
+  const services = [peerService, ...((await awaitsLogins(scope)) ? [] : forClients)];
+  const withPorts = await Promise.all(services.map((service) => withPublishedPort(scope, service)));
   const isBridged = peers.some(({ bridge, state }) => bridge?.isLasting && state !== 'Removed');
   const policies = [...(isBridged ? peerPortPolicies(scope) : []), ...clusterPolicies(scope.cluster)];
   // The policy comes first, so that a Service never leads to members that it has yet to close.
-  return [...policies, ...withPorts, ...secrets, ...budget];
+  return [...policies, ...withPorts, ...secrets, ...(await loginSecrets(scope)), ...budget];
 }
 
 /** If another Service has taken the node port, a new address is better than none. */
@@ -45,9 +54,11 @@ export async function ensureShared(scope: HookScope, shared: Desired[]): Promise
 export async function removeShared(scope: ClusterScope): Promise<HookResult> {
   const { cluster, objects } = scope;
   const { namespace, clientService, peerService, clientSecret, caSecret } = new NativeNames(cluster);
+  await removeRequests(scope);
   const gone = await Promise.all([
     objects.remove(DISRUPTION_BUDGET, referenceTo(cluster)),
     removePolicy(scope),
+    removeLoginSecret(scope),
     ...[clientService, peerService].map((name) => objects.remove(SERVICE, { namespace, name })),
     ...[clientSecret, caSecret].map((name) => objects.remove(SECRET, { namespace, name })),
   ]);

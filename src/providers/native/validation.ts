@@ -6,6 +6,7 @@ import { compareVersions } from '../../api/version.js';
 import type { RunningCluster } from '../../core/contract/admission.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { sameJson } from '../../lib/json.js';
 import { compareQuantities } from '../../lib/quantity.js';
 import { suggest } from '../../lib/words.js';
 import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../operator-kit/checks.js';
@@ -130,10 +131,22 @@ export function warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProbl
   const message = `The members will run ${path.join(', then ')}, with a backup before each. The context must be able to pull each image.`;
   return [
     ...problemIf(path.length > 1, 'spec.version', message),
+    ...problemIf(
+      !sameJson(stored.tls, next.tls),
+      'spec.tls',
+      'If this is another CA, the hub rotates to it, and restarts each member once.',
+    ),
     ...((stored.spread ?? next.spread) ? warnOfSpreadChange(stored, next) : []),
   ];
 }
 
 export function warnOf(spec: ClusterSpec): FieldProblem[] {
-  return [...warnOfExposure(spec), ...warnOfSpread(spec)];
+  const { caSecretRef, issuerRef } = spec.tls ?? {};
+  const shared =
+    'The members accept every client certificate that this CA signs, for any purpose. Use a CA that signs for this cluster alone.';
+  return [
+    ...warnOfExposure(spec),
+    ...warnOfSpread(spec),
+    ...problemIf(caSecretRef ?? issuerRef, `spec.tls.${issuerRef ? 'issuerRef' : 'caSecretRef'}`, shared),
+  ];
 }

@@ -5,7 +5,9 @@ import type { ClusterScope, DeclaredCluster } from '../../core/contract/provider
 import { parseEndpoint } from '../../lib/address.js';
 import { fingerprint } from '../../lib/json.js';
 import { crossCertificatesOf, trustBundleOf } from '../operator-kit/authority.js';
-import { CertificateIssuer, secretOf } from '../operator-kit/certificates.js';
+import { CertificateIssuer } from '../operator-kit/certificate-issuer.js';
+import { secretOf } from '../operator-kit/certificates.js';
+import { delegatedBundleOf } from '../operator-kit/delegations.js';
 import { claimSpecOf, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { advertisedUrlsOf, outsideUrlsOf, REVISION_ANNOTATION, type Workload } from '../operator-kit/member-hooks.js';
 import { bridgeService } from './moves/bridge-services.js';
@@ -21,7 +23,10 @@ const CERTIFICATES_ANNOTATION = 'etcdhub.dev/certificates';
 /** What etcd logs when `bootstrapFor` has given it no member to join. */
 const EMPTY_VOLUME_PATTERN = /cannot fetch cluster info from peer urls/;
 
-export type PeerFiles = Record<'ca.crt' | 'server.crt' | 'server.key' | 'peer.crt' | 'peer.key', string>;
+export type PeerFiles = Record<'ca.crt' | 'server.crt' | 'server.key' | 'peer.crt' | 'peer.key', string> & {
+  /** What the client port trusts, if that is more than the peer port does. */
+  'client-ca.crt'?: string;
+};
 
 /**
  * etcd reads these variables only when its volume is empty. Once the peer has joined they name no other member, so an
@@ -65,8 +70,10 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
     commonName: PEER_COMMON_NAME,
     hosts: [host, ...outside],
   });
+  const [trusted, delegated] = [trustBundleOf(certificates.authority), await delegatedBundleOf(scope.vault)];
   return {
-    'ca.crt': trustBundleOf(certificates.authority),
+    'ca.crt': trusted,
+    ...(delegated && { 'client-ca.crt': trusted + delegated }),
     'server.crt': server.cert + crossCertificatesOf(certificates.authority),
     'server.key': server.key,
     'peer.crt': own.cert,
@@ -85,16 +92,17 @@ export function workloadFor(
   cluster: DeclaredCluster,
   peer: Peer,
   ownerLabels: Record<string, string>,
-  files: PeerFiles | undefined,
+  files: Partial<PeerFiles> | undefined,
 ): Workload {
   const { pod } = managedSpecOf(cluster);
   const names = new NativeNames(cluster);
   const { namespace } = names;
   const { secret, bootstrap } = peerObjectNames(peer);
   const labels = { [PEER_LABEL]: peer.name };
-  const [metadata, spec] = [podMetadata(cluster, peer.podDefaults), podSpecFor(cluster, peer)];
+  const clientTrust = files?.['client-ca.crt'] ? 'client-ca.crt' : 'ca.crt';
+  const [metadata, spec] = [podMetadata(cluster, peer.podDefaults), podSpecFor(cluster, peer, clientTrust)];
   // etcd reads the CAs that it trusts only when it starts.
-  const revision = fingerprint([spec, pod.labels, pod.annotations, files?.['ca.crt']]);
+  const revision = fingerprint([spec, pod.labels, pod.annotations, files?.[clientTrust]]);
   const serving = peer.state === 'Joined' || (peer.state === 'Joining' && peer.bootstrap === 'New');
   const role = { [VOTER_LABEL]: String(serving) };
   const annotations = files && { [CERTIFICATES_ANNOTATION]: fingerprint([files['server.crt'], files['peer.crt']]) };

@@ -1,43 +1,39 @@
-import { randomBytes } from 'node:crypto';
-import { maintenancePolicyOf } from '../../api/maintenance.js';
-import type { ClusterScope } from '../../core/contract/provider.js';
-import { createAuthority, crossSign, expiryOf, type KeyPair } from './x509.js';
+import type { KeyPair } from '../../core/contract/client-authority.js';
+import type { ClusterScope, Vault } from '../../core/contract/provider.js';
+import { createOwnAuthority, readNamedAuthority } from './authority-sources.js';
+import type { Signer } from './outside-authority.js';
+import { constraintsOf, crossSign, expiryOf } from './x509.js';
 
 /** An earlier CA, which may be the only one that an application knows: kube-apiserver never rereads its CA file. */
-interface Predecessor {
-  cert: string;
-  /** Kept to cross-sign each later CA, since a CA's path length allows only one cross-certificate in a chain. */
-  key?: string;
+interface Predecessor extends Signer {
   /** The cross-certificate: the present CA, signed by this predecessor. */
   bridge: string;
 }
 
 /** The CA that signs, and the CAs that are also trusted during a rotation. */
-export interface Authority extends KeyPair {
-  next?: KeyPair;
-  former?: {
-    cert: string;
-    /** The present CA, cross-signed by the former. Members send it for applications that know only the former. */
+export interface Authority extends Signer {
+  next?: Signer;
+  former?: Omit<Signer, 'key'> & {
+    /** The present CA, cross-signed by the former, if that could. Members send it for applications that know only the former. */
     bridge: string;
     until: string;
   };
-  /** Newest first. If this is `undefined`, `former` is the only predecessor. */
+  /**
+   * Newest first. If this is `undefined`, `former` is the only predecessor. Each keeps its key to cross-sign every later
+   * CA, since a CA's path length allows only one cross-certificate in a chain.
+   */
   predecessors?: Predecessor[];
 }
 
 export const AUTHORITY_VAULT_KEY = 'ca';
+/** A new CA that an issuer has been seen to sign with. It has a key of its own, since any loop may find one. */
+const FOUND_VAULT_KEY = 'ca-found';
 
 /** Each predecessor adds a certificate to every handshake. */
 const MAX_PREDECESSORS = 8;
 
-function create({ cluster }: ClusterScope): Promise<KeyPair> {
-  // Two CAs of one name confuse some clients.
-  const name = `etcdhub ${cluster.name} CA ${randomBytes(2).toString('hex')}`;
-  return createAuthority(name, maintenancePolicyOf(cluster.spec).authorityLifetimeMs);
-}
-
 /** The authority without a former CA whose time is up, and without the predecessors that have expired. */
-export function withoutExpiredCas({ former, ...authority }: Authority): Authority {
+function withoutExpiredCas({ former, ...authority }: Authority): Authority {
   const known = authority.predecessors ?? (former && [{ cert: former.cert, bridge: former.bridge }]);
   const predecessors = known?.filter((one) => Date.now() < +expiryOf(one));
   return { ...authority, predecessors, ...(former && Date.now() < Date.parse(former.until) && { former }) };
@@ -48,30 +44,73 @@ export function crossCertificatesOf({ former, predecessors = [] }: Authority): s
   return [...new Set([former?.bridge, ...predecessors.map(({ bridge }) => bridge)])].join('');
 }
 
-/** The trusted CAs in PEM. Oldest first, so that switching over leaves the text as it is, and restarts no member. */
-export function trustBundleOf({ former, cert, next }: Authority): string {
-  return [former?.cert, cert, next?.cert].join('');
+/** Oldest first, so that switching over leaves the bundles as they are, and restarts no member. */
+export function trustedSignersOf({ former, next, ...present }: Authority): Signer[] {
+  return [former, present, next].filter((one) => one !== undefined);
+}
+
+/** What members trust. With a root above their own CA, they would accept all that the root's other CAs sign. */
+export function trustBundleOf(authority: Authority): string {
+  return trustedSignersOf(authority)
+    .map(({ cert }) => cert)
+    .join('');
+}
+
+/** What applications trust. OpenSSL wants a CA's root too. */
+export function clientBundleOf(authority: Authority): string {
+  return [...new Set(trustedSignersOf(authority).flatMap(({ cert, chain = [] }) => [cert, ...chain]))].join('');
+}
+
+/** `undefined` until the cluster has a CA. */
+export async function readAuthority(vault: Vault): Promise<Authority | undefined> {
+  const stored = await vault.read<Authority>(AUTHORITY_VAULT_KEY);
+  if (!stored) return undefined;
+  const found = stored.key ? undefined : await vault.read<Signer | null>(FOUND_VAULT_KEY);
+  return withoutExpiredCas(found && found.cert !== stored.cert ? { next: found, ...stored } : stored);
 }
 
 export async function openAuthority(scope: ClusterScope): Promise<Authority> {
-  const stored = await scope.vault.read<Authority>(AUTHORITY_VAULT_KEY);
-  if (stored) return withoutExpiredCas(stored);
-  const authority = await create(scope);
+  const stored = await readAuthority(scope.vault);
+  if (stored) return stored;
+  const authority = (await readNamedAuthority(scope)) ?? (await createOwnAuthority(scope));
   await scope.vault.write(AUTHORITY_VAULT_KEY, authority);
   return authority;
 }
 
-/** Makes a second CA, which is trusted and signs nothing. */
-export async function prepareAuthority(scope: ClusterScope): Promise<void> {
-  const authority = await openAuthority(scope);
-  if (!authority.next) await scope.vault.write(AUTHORITY_VAULT_KEY, { ...authority, next: await create(scope) });
+/** Has the members trust this CA too, until a rotation takes it up or drops it. */
+export function noteFoundAuthority(vault: Vault, signer: Signer | null): Promise<void> {
+  return vault.write(FOUND_VAULT_KEY, signer);
 }
 
-async function successorOf({ cert, key, predecessors = [] }: Authority, next: KeyPair): Promise<Authority> {
-  const signers = [{ cert, key }, ...predecessors].filter((one): one is KeyPair => one.key !== undefined);
+/**
+ * Gets a second CA, which is trusted and signs nothing. Resolves to false if the spec names the present CA.
+ * An issuer is asked for its CA once after `since`.
+ */
+export async function prepareAuthority(scope: ClusterScope, since: number): Promise<boolean> {
+  const { vault } = scope;
+  const { next: known, ...present } = await openAuthority(scope);
+  const named = await readNamedAuthority(scope, since);
+  const next = named ?? (known && !known.source ? known : await createOwnAuthority(scope));
+  const isSame = next.cert === present.cert;
+  await vault.write(AUTHORITY_VAULT_KEY, isSame ? { ...present, key: undefined, ...next } : { ...present, next });
+  await noteFoundAuthority(vault, null);
+  return !isSame;
+}
+
+/** Applications that trust a company's CA also trust its root, and need no cross-certificate below that root. */
+function mayBridge(from: Signer, to: Signer): boolean {
+  const sharesIssuer = [from.cert, ...(from.chain ?? [])].some((one) => to.chain?.includes(one));
+  return from.key !== undefined && from.cert !== to.cert && !sharesIssuer && constraintsOf(from).signsCas;
+}
+
+async function successorOf(
+  { cert, key, source, chain, predecessors = [] }: Authority,
+  next: Signer,
+): Promise<Authority> {
+  const signers = [{ cert, key, source, chain }, ...predecessors].filter((one) => mayBridge(one, next));
   const bridged = signers
     .slice(0, MAX_PREDECESSORS)
-    .map(async (one) => ({ ...one, bridge: await crossSign(one, next) }));
+    .map(async (one) => ({ ...one, bridge: await crossSign(one as KeyPair, next) }));
   return { ...next, predecessors: await Promise.all(bridged) };
 }
 
@@ -82,12 +121,20 @@ async function successorOf({ cert, key, predecessors = [] }: Authority, next: Ke
 export async function switchAuthority(scope: ClusterScope, wanted: Date, cutOff: boolean): Promise<Date> {
   const { next, ...present } = await openAuthority(scope);
   const authority = next ? await successorOf(present, next) : present;
-  const former = next ? authority.predecessors?.[0] : present.former;
-  if (!former) return wanted;
-  const until = new Date(Math.min(+wanted, +expiryOf(former)));
+  const former = next ? present : present.former;
+  const until = new Date(Math.min(+wanted, former ? +expiryOf(former) : Infinity));
+  const bridge = next
+    ? authority.predecessors?.find(({ cert }) => cert === present.cert)?.bridge
+    : present.former?.bridge;
   await scope.vault.write(AUTHORITY_VAULT_KEY, {
     ...authority,
-    former: { cert: former.cert, bridge: former.bridge, until: until.toISOString() },
+    former: former && {
+      cert: former.cert,
+      source: former.source,
+      chain: former.chain,
+      bridge: bridge ?? '',
+      until: until.toISOString(),
+    },
     predecessors: cutOff ? [] : authority.predecessors,
   });
   return until;

@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { afterEach, expect, it, vi } from 'vitest';
 import type { ClusterScope } from '../../core/contract/provider.js';
-import { CertificateIssuer } from './certificates.js';
+import { CertificateIssuer } from './certificate-issuer.js';
 
 const DAY_MS = 86_400_000;
 const request = { commonName: 'db-0', hosts: ['db.shop.svc', '2001:db8::1'] };
@@ -12,7 +12,12 @@ function opener() {
     read: async (name: string) => stored.get(name),
     write: async (name: string, value: unknown) => void stored.set(name, value),
   };
-  return () => CertificateIssuer.open({ vault, cluster: { spec: {}, name: 'db' } } as unknown as ClusterScope);
+  return () =>
+    CertificateIssuer.open({
+      vault,
+      placement: { role: 'Home' },
+      cluster: { spec: {}, name: 'db' },
+    } as unknown as ClusterScope);
 }
 
 afterEach(() => {

@@ -1,72 +1,58 @@
+import { X509Certificate } from 'node:crypto';
 import { z } from 'zod';
-import { maintenancePolicyOf } from '../../api/maintenance.js';
 import { decodeSecretData, secretDataOf } from '../../api/secret.js';
+import { ROOT } from '../../clients/etcd/users.js';
 import { describeObject, SECRET, type KubeSecret, type ObjectReference } from '../../clients/kube/objects.js';
 import { CLUSTER_LABEL, desired, type Desired } from '../../clients/kube/owned-objects.js';
+import type { KeyPair } from '../../core/contract/client-authority.js';
 import { blocked, RequeueError } from '../../core/contract/hook-result.js';
 import type { ClusterScope, Declaration, Vault } from '../../core/contract/provider.js';
-import { canonicalJson, fingerprint, parseJson, sameJson } from '../../lib/json.js';
-import { AUTHORITY_VAULT_KEY, openAuthority, trustBundleOf, withoutExpiredCas, type Authority } from './authority.js';
+import { canonicalJson, fingerprint, isEmpty, parseJson } from '../../lib/json.js';
+import { readNamedAuthority } from './authority-sources.js';
+import { AUTHORITY_VAULT_KEY, clientBundleOf, readAuthority, type Authority } from './authority.js';
+import { CertificateIssuer } from './certificate-issuer.js';
+import { delegationsSchema, readDelegations, storeDelegations } from './delegations.js';
 import { referenceTo } from './managed-spec.js';
-import {
-  isSignedBy,
-  issueCertificate,
-  renewalTimeOf,
-  requestOf,
-  type CertificateRequest,
-  type KeyPair,
-} from './x509.js';
-
-interface Issued extends KeyPair {
-  request: CertificateRequest;
-  /** A fingerprint of the CA that signed the certificate. */
-  issuer: string;
-}
+import type { Signer } from './outside-authority.js';
+import { isSignedBy, requestOf } from './x509.js';
 
 const CLIENT = 'client';
 const HUB_CLIENT = 'hub-client';
-/** Should users turn on etcd's own authentication, a certificate's common name is the user that it logs in as. */
-const HUB_USER = 'root';
 
-/** A key of the CA's Secret from the first rotation on, for a hub that has lost its database. */
-const ROTATION_KEY = 'rotation.json';
+/** Keys of the CA's Secret, for a hub that has lost its database. Each is left out while it has nothing to say. */
+const [ROTATION_KEY, DELEGATIONS_KEY] = ['rotation.json', 'delegations.json'];
 
-const rotationSchema = z.object({
-  next: z.object({ cert: z.string(), key: z.string() }).optional(),
-  former: z.object({ cert: z.string(), bridge: z.string(), until: z.iso.datetime() }).optional(),
-  predecessors: z.array(z.object({ cert: z.string(), key: z.string().optional(), bridge: z.string() })).optional(),
+const signerSchema = z.object({
+  cert: z.string(),
+  key: z.string().optional(),
+  source: z.enum(['Secret', 'Issuer']).optional(),
+  chain: z.array(z.string()).optional(),
+});
+
+const rotationSchema = signerSchema.pick({ source: true, chain: true }).extend({
+  next: signerSchema.optional(),
+  former: signerSchema.extend({ bridge: z.string(), until: z.iso.datetime() }).optional(),
+  predecessors: z.array(signerSchema.extend({ bridge: z.string() })).optional(),
 });
 
 export function secretOf(metadata: ObjectReference, type: string, files: Record<string, string>): Desired<KubeSecret> {
   return desired(SECRET, { metadata, type, data: secretDataOf({ stringData: files }) });
 }
 
-/** Issues certificates from a cluster's CA. Each is stored before it is used, so a second run gives the same result. */
-export class CertificateIssuer {
-  private constructor(
-    private readonly scope: ClusterScope,
-    readonly authority: Authority,
-  ) {}
+/** The key of a company's CA is good for more than this cluster, so no context gets it. */
+function withoutForeignKey<Ca extends Signer>(ca: Ca): Ca {
+  return ca.source ? { ...ca, key: undefined } : ca;
+}
 
-  static async open(scope: ClusterScope): Promise<CertificateIssuer> {
-    return new CertificateIssuer(scope, await openAuthority(scope));
-  }
+function rotationRecordOf({ source, chain, next, former, predecessors }: Authority): Record<string, string> {
+  if (!(source ?? next ?? former ?? predecessors?.[0])) return {};
+  const others = { next: next && withoutForeignKey(next), former, predecessors: predecessors?.map(withoutForeignKey) };
+  return { [ROTATION_KEY]: canonicalJson({ source, chain, ...others }) };
+}
 
-  /** Issues again when the request or the CA has changed, or when two thirds of the certificate's life have passed. */
-  async certificate(name: string, request: CertificateRequest): Promise<KeyPair> {
-    const { vault, cluster } = this.scope;
-    const issuer = fingerprint(this.authority.cert);
-    const stored = await vault.read<Issued>(name);
-    if (stored?.issuer === issuer && sameJson(stored.request, request) && new Date() < renewalTimeOf(stored))
-      return stored;
-    const pair = await issueCertificate(
-      this.authority,
-      request,
-      maintenancePolicyOf(cluster.spec).certificateLifetimeMs,
-    );
-    await vault.write(name, { ...pair, request, issuer });
-    return pair;
-  }
+/** With etcd's logins on, this is the user that the client Secret logs in as. */
+export function clientNameOf({ name }: Declaration): string {
+  return `${name}-client`;
 }
 
 export function caSecretName({ name }: Declaration): string {
@@ -83,22 +69,23 @@ export async function clusterSecrets(
 ): Promise<{ ca: Desired<KubeSecret>; client: Desired<KubeSecret> }> {
   const { cluster } = scope;
   const certificates = await CertificateIssuer.open(scope);
+  await certificates.certificate(HUB_CLIENT, { commonName: ROOT, hosts: [] });
+  const client = await certificates.certificate(CLIENT, { commonName: clientNameOf(cluster), hosts: [] });
   const { authority } = certificates;
-  await certificates.certificate(HUB_CLIENT, { commonName: HUB_USER, hosts: [] });
-  const client = await certificates.certificate(CLIENT, { commonName: `${cluster.name}-client`, hosts: [] });
-  const tlsSecret = (name: string, { cert, key }: KeyPair, more = {}): Desired<KubeSecret> =>
+  const tlsSecret = (name: string, { cert, key = '' }: Signer, more = {}): Desired<KubeSecret> =>
     secretOf(referenceTo(cluster, name), 'kubernetes.io/tls', {
-      'ca.crt': trustBundleOf(authority),
+      'ca.crt': clientBundleOf(authority),
       'tls.crt': cert,
       'tls.key': key,
       ...more,
     });
-  const { next, former, predecessors } = authority;
-  const rotation = (next ?? former ?? predecessors?.[0]) && {
-    [ROTATION_KEY]: canonicalJson({ next, former, predecessors }),
+  const delegations = await readDelegations(scope.vault);
+  const records = {
+    ...rotationRecordOf(authority),
+    ...(!isEmpty(delegations) && { [DELEGATIONS_KEY]: canonicalJson(delegations) }),
   };
   return {
-    ca: tlsSecret(caSecretName(cluster), authority, rotation),
+    ca: tlsSecret(caSecretName(cluster), withoutForeignKey(authority), records),
     client: tlsSecret(clientSecretName(cluster), client),
   };
 }
@@ -116,8 +103,27 @@ async function readIssued(
   const found = await scope.objects.fetch(SECRET, referenceTo(scope.cluster, secret));
   if (found?.metadata.labels?.[CLUSTER_LABEL] !== scope.cluster.name) return undefined;
   const { [`${file}.crt`]: cert = '', [`${file}.key`]: key = '' } = decodeSecretData(found.data ?? {});
-  // A member's file may go on with the cross-certificates from earlier CAs.
+  // A file may go on with intermediates, and with the cross-certificates from earlier CAs.
   return [found, { cert: cert.replace(/(?<=-----END CERTIFICATE-----\n).*/s, ''), key }];
+}
+
+async function recoverAuthority(scope: ClusterScope): Promise<[KubeSecret, Authority]> {
+  const { cluster } = scope;
+  const [secret, pair] = (await readIssued(scope, { secret: caSecretName(cluster), file: 'tls' })) ?? [];
+  const rotation = rotationSchema.safeParse(parseJson(decodeSecretData(secret?.data ?? {})[ROTATION_KEY] ?? '')).data;
+  const missing = (message: string): RequeueError => new RequeueError(blocked('AuthorityMissing', message));
+  if (!secret || !pair?.cert || !(rotation?.source ?? isSignedBy(pair, pair))) {
+    const name = describeObject(SECRET, referenceTo(cluster, caSecretName(cluster)));
+    throw missing(`${name} is missing, damaged or not from a hub, so the members' CA is unknown. Restore that Secret.`);
+  }
+  if (!rotation?.source) return [secret, { ...pair, ...rotation }];
+  // The hub's own certificate must be issued again, by a CA that the members trust already.
+  const named = await readNamedAuthority(scope);
+  if (named ? named.cert !== pair.cert : !scope.isDryRun)
+    throw missing(
+      `The members trust another CA than spec.tls names. Name that of Secret ${secret.metadata.name} first, and change it afterwards.`,
+    );
+  return [secret, { ...rotation, cert: pair.cert, ...named }];
 }
 
 /**
@@ -129,30 +135,25 @@ export async function recoverCertificates(
   leaves: Record<string, CertificateLocation>,
 ): Promise<KubeSecret[]> {
   const { cluster, vault } = scope;
-  const [caSecret, authority] = (await readIssued(scope, { secret: caSecretName(cluster), file: 'tls' })) ?? [];
-  if (!caSecret || !authority || !isSignedBy(authority, authority)) {
-    const name = describeObject(SECRET, referenceTo(cluster, caSecretName(cluster)));
-    const message = `${name} is missing, damaged or not from a hub, so the members' CA is unknown. Restore that Secret.`;
-    throw new RequeueError(blocked('AuthorityMissing', message));
-  }
-  const rotation = parseJson(decodeSecretData(caSecret.data ?? {})[ROTATION_KEY] ?? '');
-  await vault.write(AUTHORITY_VAULT_KEY, { ...authority, ...rotationSchema.safeParse(rotation).data });
+  const [caSecret, authority] = await recoverAuthority(scope);
+  await vault.write(AUTHORITY_VAULT_KEY, authority);
+  const delegations = parseJson(decodeSecretData(caSecret.data ?? {})[DELEGATIONS_KEY] ?? '');
+  if (delegations) await storeDelegations(vault, delegationsSchema.safeParse(delegations).data ?? {});
   const issuer = fingerprint(authority.cert);
   const secrets = new Map([[caSecret.metadata.name, caSecret]]);
   const places = { [CLIENT]: { secret: clientSecretName(cluster), file: 'tls' }, ...leaves };
   for (const [name, place] of Object.entries(places)) {
     const [secret, pair] = (await readIssued(scope, place)) ?? [];
     if (secret) secrets.set(place.secret, secret);
-    if (pair && isSignedBy(pair, authority)) await vault.write(name, { ...pair, request: requestOf(pair), issuer });
+    if (!pair || !isSignedBy(pair, authority)) continue;
+    const issuedAt = authority.key ? undefined : Date.parse(new X509Certificate(pair.cert).validFrom);
+    await vault.write(name, { ...pair, request: requestOf(pair), issuer, issuedAt });
   }
   return [...secrets.values()];
 }
 
 /** The credentials that the hub itself connects with, or `undefined` until they have been issued. */
 export async function hubCredentials(vault: Vault): Promise<({ ca: string } & KeyPair) | undefined> {
-  const [authority, client] = await Promise.all([
-    vault.read<Authority>(AUTHORITY_VAULT_KEY),
-    vault.read<KeyPair>(HUB_CLIENT),
-  ]);
-  return authority && client && { ca: trustBundleOf(withoutExpiredCas(authority)), cert: client.cert, key: client.key };
+  const [authority, client] = await Promise.all([readAuthority(vault), vault.read<KeyPair>(HUB_CLIENT)]);
+  return authority && client && { ca: clientBundleOf(authority), cert: client.cert, key: client.key };
 }

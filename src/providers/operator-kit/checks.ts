@@ -57,6 +57,13 @@ export function checkNotExposed({ expose }: ClusterSpec): FieldProblem[] {
   return problemIf(expose?.type && expose.type !== 'ClusterIP', 'spec.expose.type', message);
 }
 
+/** No operator takes a password. With TLS it has the hub's certificate, whose user gets the root role. */
+export function checkOperatorCanLogIn({ auth, tls }: ClusterSpec): FieldProblem[] {
+  const message =
+    'Without TLS the operator has no way to log in, and could no longer manage the members. Use TLS, or the native provider.';
+  return problemIf(auth?.enabled && !tls?.enabled, 'spec.auth.enabled', message);
+}
+
 export function checkReservedKeys(
   spec: ClusterSpec,
   field: 'labels' | 'annotations',

@@ -18,7 +18,7 @@ export interface ManagedSpec extends ClusterSpec {
   targetNamespace: string;
   size: number;
   storage: { size: string; storageClassName?: string };
-  tls: { enabled: boolean };
+  tls: NonNullable<ClusterSpec['tls']> & { enabled: boolean };
   image: NonNullable<ClusterSpec['image']> & { repository: string };
   pod: PodSettings;
   args: string[];
@@ -29,7 +29,7 @@ export const MANAGED_FIELDS = [
   'size',
   'version',
   'storage',
-  'tls',
+  'tls.enabled',
   'image.repository',
   'args',
   'expose.type',
@@ -47,7 +47,7 @@ export function managedSpecOf({ namespace, spec }: Pick<Declaration, 'namespace'
     targetNamespace: spec.targetNamespace ?? namespace,
     size: spec.size ?? (spec.spread ? totalSizeOf(spec.spread) : 3),
     storage: { ...spec.storage, size: canonicalQuantity(spec.storage?.size ?? '8Gi') },
-    tls: { enabled: spec.tls?.enabled ?? true },
+    tls: { ...spec.tls, enabled: spec.tls?.enabled ?? true },
     image: { ...spec.image, repository: spec.image?.repository ?? DEFAULT_REPOSITORY },
     pod: spec.pod ?? {},
     args: spec.args ?? [],

@@ -85,8 +85,8 @@ export interface MemberHooks {
   refusalOfPod?(scope: ClusterScope, peer: Peer): Promise<string | undefined>;
   /** For a peer whose pod is not running: what Kubernetes has refused or warned of, if the pod does not show it. */
   explainDelay?(scope: ClusterScope, peer: Peer): Promise<{ cause: string; isRefused: boolean } | undefined>;
-  /** Describes the peer's objects, by `peer.spec`. It writes nothing downstream. */
-  makeWorkload(scope: ClusterScope, peer: Peer): Promise<Workload>;
+  /** Describes the peer's objects, by `peer.spec`, and writes none. For a removal only their names need be right. */
+  makeWorkload(scope: ClusterScope, peer: Peer, options?: { isForRemoval?: boolean }): Promise<Workload>;
   /** Takes the peer one step into etcd: adds it as a learner, or promotes it. */
   addMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
   /** Restarts the peer's pod on its current workload. */

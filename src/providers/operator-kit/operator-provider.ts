@@ -33,7 +33,13 @@ import type {
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
-import { checkManaged, checkNotExposed, checkStorageAndTlsKept, checkUpgradePath } from './checks.js';
+import {
+  checkManaged,
+  checkNotExposed,
+  checkOperatorCanLogIn,
+  checkStorageAndTlsKept,
+  checkUpgradePath,
+} from './checks.js';
 import { withDefaultRequests } from './default-requests.js';
 import {
   deferredBy,
@@ -93,7 +99,13 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
   }
 
   validate(declaration: Declaration): FieldProblem[] {
-    return [...checkManaged(declaration), ...checkNotExposed(declaration.spec), ...this.check(declaration)];
+    const { spec } = declaration;
+    return [
+      ...checkManaged(declaration),
+      ...checkNotExposed(spec),
+      ...checkOperatorCanLogIn(spec),
+      ...this.check(declaration),
+    ];
   }
 
   validateChange(stored: ClusterSpec, next: ClusterSpec, running: RunningCluster | undefined): FieldProblem[] {

@@ -6,6 +6,7 @@ export interface ClientTls {
   ca: string;
   cert: string;
   key: string;
+  caKey: string;
 }
 
 export interface TlsOptions {
@@ -32,7 +33,7 @@ export async function setUpTls(folder: string, { tls: mode, serverNames, issuing
   };
   const caPath = await save('ca.crt', authority.cert);
   return {
-    client: { ca: authority.cert, ...client },
+    client: { ca: authority.cert, caKey: authority.key, ...client },
     etcdFlags: [
       `--cert-file=${await save('server.crt', server.cert)}`,
       `--key-file=${await save('server.key', server.key)}`,

@@ -42,6 +42,9 @@ const PLACEMENTS = `(
 const HAS_MEMBERS_IN = `cluster.uid IN (
   SELECT cluster_uid FROM placements WHERE placements.context = :context AND role IN ('Home', 'Spread', 'Bridged'))`;
 
+const MAY_USE_SECRET = `(spec #>> '{tls,caSecretRef,name}' = :name OR spec #>> '{auth,enabled}' = 'true'
+  AND (:name IN (spec #>> '{auth,secretRef,name}', spec #>> '{connection,secretRef,name}') OR starts_with(:name, name)))`;
+
 /** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
 @Injectable()
 export class ClusterStore extends DeclaredStore<ClusterRecord> {
@@ -97,6 +100,11 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
   /** Of the clusters that have members in the context, or are to get some. */
   keysIn(context: string): Promise<ClusterKey[]> {
     return this.selectKeys().where(HAS_MEMBERS_IN, { context }).getRawMany<ClusterKey>();
+  }
+
+  /** Of the clusters whose passes may read this Secret. */
+  keysUsingSecret({ namespace, name }: ObjectName): Promise<ClusterKey[]> {
+    return this.selectKeys().where({ namespace }).andWhere(MAY_USE_SECRET, { name }).getRawMany<ClusterKey>();
   }
 
   override page(query: FleetQuery & { namespace?: string }): Promise<Page<ClusterRecord>> {

@@ -26,7 +26,7 @@ const INSERT = `INSERT INTO events (subject_uid, type, reason, message, time, pu
   JOIN subject USING (uid) ORDER BY place`;
 
 const SUBJECTS = Object.fromEntries(
-  DECLARED_KINDS.filter((kind) => !['set', 'policy'].includes(KINDS[kind].topic)).map((kind) => [
+  DECLARED_KINDS.filter((kind) => hasEvents(KINDS[kind].topic)).map((kind) => [
     KINDS[kind].topic,
     { kind, table: KINDS[kind].table },
   ]),
@@ -55,8 +55,12 @@ function present({ type, reason, message, time }: EventRecord): ClusterEvent {
   return { type, reason, message, time: time.toISOString() };
 }
 
-/** The kinds that have events. */
-export type EventTopic = Exclude<DeclaredTopic, 'set' | 'policy'>;
+/** The kinds that have events. What the hub does for the others shows in the events of their clusters. */
+export type EventTopic = Exclude<DeclaredTopic, 'set' | 'policy' | 'user'>;
+
+export function hasEvents(topic: DeclaredTopic): topic is EventTopic {
+  return !['set', 'policy', 'user'].includes(topic);
+}
 
 @Injectable()
 export class EventStore {

@@ -22,7 +22,8 @@ const NAMED_SECRETS = `
     WHERE schedule.namespace = $1
   )
   SELECT secret #>> '{}' AS secret, array_agg(DISTINCT origin) AS origins
-  FROM declared, jsonb_path_query(spec, 'strict $.**.secretRef.name', silent => true) AS secret
+  FROM declared, unnest('{strict $.**.secretRef.name, strict $.**.caSecretRef.name}'::jsonpath[]) AS path,
+    jsonb_path_query(spec, path, silent => true) AS secret
   GROUP BY 1`;
 
 @Injectable()

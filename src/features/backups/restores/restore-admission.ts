@@ -163,15 +163,20 @@ export class RestoreAdmission {
     const version = template.version ?? facts?.etcdVersion;
     const source = known && (await this.sourceSpec(manager, known));
     const { context = this.settings.defaultContext, targetNamespace = restore.namespace, spread } = template;
+    const fields = this.providers.find(template.provider)?.supports.fields ?? [];
+    // A scratch cluster's certificate is its login, and the password may have changed since the snapshot.
+    const login =
+      source && !isDrill
+        ? await loginOf(this.secrets, { namespace: restore.namespace, name: known.source, spec: source })
+        : undefined;
     const inherited = source && {
       ...inheritedFrom(
         { ...source, pod: podIn({ context, spread, targetNamespace }, source) },
         version,
-        this.providers.find(template.provider)?.supports.fields ?? [],
+        fields,
         isDrill,
       ),
-      // A scratch cluster's certificate is its login, and the password may have changed since the snapshot.
-      auth: isDrill ? undefined : await loginOf(this.secrets, restore.namespace, source),
+      auth: login && { ...login, enabled: login.enabled && (fields.includes('auth') || undefined) },
     };
     const given = Object.fromEntries(Object.entries(template).filter(([, value]) => value !== undefined));
     const spec = { ...template, ...inherited, ...given, version };

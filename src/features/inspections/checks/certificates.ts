@@ -41,6 +41,11 @@ function asIssued({ cluster }: CheckContext, shown: CertificateInUse): Certifica
 }
 
 function remedyFor({ cluster, name }: CheckContext, role?: CertificateInUse['role']): string {
+  const { caSecretRef, issuerRef } = cluster.spec.tls ?? {};
+  if (isHubManaged(cluster) && role === 'CA' && (caSecretRef ?? issuerRef))
+    return caSecretRef
+      ? `Put a new CA in the Secret ${caSecretRef.name}. The hub then rotates to it.`
+      : `Give the issuer a new CA, and run "etcdhub rotate-certificates ${name}".`;
   if (isHubManaged(cluster))
     return `The hub should have renewed it. Check that the cluster is neither paused nor blocked, and run "etcdhub rotate-certificates ${name}".`;
   const secret = cluster.spec.connection?.secretRef?.name;
@@ -105,6 +110,14 @@ export const certificates: Inspection = {
     seen.sort((a, b) => a.member.id.localeCompare(b.member.id));
     const verdict = judge(check, seen);
     const wasSeen = ({ id }: MemberStatus): boolean => seen.some(({ member }) => member.id === id);
+    const { caProblem } = check.cluster.progress.published.providerStatus;
+    if (caProblem && verdict?.severity === 'ok')
+      return {
+        ...verdict,
+        severity: 'warning',
+        message: `The CA that spec.tls names cannot be used. ${verdict.message}`,
+        remedy: sentence(caProblem),
+      };
     if (verdict?.severity === 'ok' && isFaultyMemberUnseen(check, wasSeen)) return undefined;
     return verdict ?? { severity: 'unknown', message: 'No member completed a handshake.' };
   },

@@ -1,12 +1,11 @@
-import { isOpenLoadBalancer } from '../../../api/exposure.js';
+import { hasLogins, isOpenLoadBalancer } from '../../../api/exposure.js';
 import { ok, type Inspection } from '../inspection.js';
 
 export const exposure: Inspection = {
   cost: 'free',
   appliesTo: ({ spec }) => spec.expose?.type === 'LoadBalancer',
   inspect({ cluster: { spec } }) {
-    if (!isOpenLoadBalancer(spec) || spec.auth?.secretRef)
-      return ok('The load balancer has TLS, a login or source ranges.');
+    if (!isOpenLoadBalancer(spec) || hasLogins(spec)) return ok('The load balancer has TLS, a login or source ranges.');
     return {
       severity: 'critical',
       message:

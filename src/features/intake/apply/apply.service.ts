@@ -20,6 +20,7 @@ import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
 import { namespaceLock, type Lock } from '../../../platform/database/locks.js';
 import { BackupsService, PoliciesService, RestoresService, SchedulesService } from '../../backups/index.js';
 import { SetsService } from '../../sets/index.js';
+import { UsersService } from '../../users/index.js';
 import { DryRunPreviewer } from './dry-run-previewer.js';
 
 const REFUSALS_REPORTED = 20;
@@ -69,6 +70,7 @@ export class ApplyService {
     private readonly schedules: SchedulesService,
     private readonly policies: PoliciesService,
     private readonly restores: RestoresService,
+    private readonly users: UsersService,
     private readonly secrets: SecretsService,
     private readonly dryRunPreviewer: DryRunPreviewer,
     private readonly reach: ReachGuard,
@@ -170,7 +172,7 @@ export class ApplyService {
   }
 
   private serviceOf(kind: KindName): WritableKind<KindName, unknown> {
-    const { clusters, sets, backups, schedules, policies, restores, secrets } = this;
+    const { clusters, sets, backups, schedules, policies, restores, users, secrets } = this;
     return {
       EtcdCluster: clusters,
       EtcdClusterSet: sets,
@@ -178,6 +180,7 @@ export class ApplyService {
       EtcdBackupSchedule: schedules,
       EtcdBackupPolicy: policies,
       EtcdRestore: restores,
+      EtcdUser: users,
       Secret: secrets,
     }[kind];
   }

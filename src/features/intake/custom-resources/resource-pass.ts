@@ -1,7 +1,7 @@
 import type { ObjectName } from '../../../api/metadata.js';
 import type { KubeClient } from '../../../clients/kube/client.js';
 import { CUSTOM_RESOURCE_DEFINITION, resourceName, SECRET, type KubeSecret } from '../../../clients/kube/objects.js';
-import type { EventStore } from '../../../core/inventory/events/event.store.js';
+import { hasEvents, type EventStore } from '../../../core/inventory/events/event.store.js';
 import type { DeclaredObject } from '../../../core/inventory/stored-object.js';
 import { Refusal } from '../../../lib/errors.js';
 import { storableText } from '../../../lib/words.js';
@@ -141,8 +141,7 @@ export class ResourcePass {
     const { signal } = this.options;
     const record = await this.findRecord();
     await followed.writeStatus({ client, signal, resource, record, rejection });
-    const subject =
-      record && followed.topic !== 'set' && followed.topic !== 'policy' ? { record, topic: followed.topic } : undefined;
+    const subject = record && hasEvents(followed.topic) ? { record, topic: followed.topic } : undefined;
     if (rejection && followed.reportedRejection(resource) !== rejection.message) {
       if (rejection.reason === 'Forbidden') await this.parts.intake.noteDenial(followed, this.name, rejection.message);
       // With a record, the event is stored, so that users of the API see it too. The loop below publishes it.

@@ -18,6 +18,7 @@ import {
   type BackupRecord,
 } from '../../backups/index.js';
 import { SetsService, type SetRecord } from '../../sets/index.js';
+import { UsersService } from '../../users/index.js';
 import { ClusterResourceAdapter } from './cluster-resource-adapter.js';
 import { backupSpecOnDeletion, setSpecOnDeletion } from './deletion-specs.js';
 import { KstoneResourceAdapter } from './kstone-resource-adapter.js';
@@ -49,6 +50,7 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     private readonly schedules: SchedulesService,
     private readonly policies: PoliciesService,
     private readonly restores: RestoresService,
+    private readonly users: UsersService,
     private readonly kstone: KstoneResourceAdapter,
   ) {
     this.client = new KubeClient(hubCluster, settings.contextConcurrency);
@@ -64,6 +66,7 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
       new ResourceAdapter(this.schedules),
       new ResourceAdapter(this.policies),
       new ResourceAdapter(this.restores),
+      new ResourceAdapter(this.users),
       ...(settings.followKstone ? [this.kstone] : []),
     ];
     this.loops = kinds.map((followed) => new ResourceLoop(runtime, { ...parts, followed }));

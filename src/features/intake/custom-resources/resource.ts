@@ -36,8 +36,10 @@ export function manifestIn({ apiVersion, kind, metadata, spec }: Resource): Json
 /** The Secrets that a spec names, at any depth. */
 export function secretsNamedIn(spec: unknown): string[] {
   if (typeof spec !== 'object' || spec === null) return [];
-  const own = dnsSubdomain.safeParse(valueAt(spec, ['secretRef', 'name'])).data;
-  return [...new Set([...(own ? [own] : []), ...Object.values(spec).flatMap(secretsNamedIn)])];
+  const own = ['secretRef', 'caSecretRef'].flatMap(
+    (field) => dnsSubdomain.safeParse(valueAt(spec, [field, 'name'])).data ?? [],
+  );
+  return [...new Set([...own, ...Object.values(spec).flatMap(secretsNamedIn)])];
 }
 
 export function conditionsOn({ status }: Resource): Condition[] | undefined {

@@ -6,7 +6,7 @@ import type { TargetSpec } from '../../../api/move.js';
 import type { RequestOf } from '../../../api/operation.js';
 import { votersAmong } from '../../../clients/etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
-import { ClusterVaultStore } from '../../../core/access/cluster-vault.store.js';
+import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
 import type { Placement } from '../../../core/contract/placement.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../../core/contract/provider.js';
@@ -41,6 +41,7 @@ export interface FailoverMemo {
 
 const OTHER_DATA = 'If that store is lost too, give a backup in another as backup (--backup): see etcdhub get backups.';
 const DEFAULT_SIZE = 3;
+const READ_TIMEOUT_MS = 15_000;
 
 export function whyNoFailover(cluster: ClusterRecord, observation: Observation, context: string): string | undefined {
   const remedy = cluster.spec.spread
@@ -63,7 +64,7 @@ export class FailoverPlanner {
     private readonly peers: PeerStore,
     private readonly providers: ProviderRegistry,
     private readonly secrets: SecretsService,
-    private readonly vaults: ClusterVaultStore,
+    private readonly scopes: ProviderScopeFactory,
   ) {}
 
   /** The provider that clusters can be brought up under. */
@@ -90,7 +91,7 @@ export class FailoverPlanner {
       checkConfirmed(cluster, asked.confirm, options.dryRun, describeLoss(cluster, data, seen));
       const { bump, warnings: unbumped } = bumpPast(Math.max(seen, data.revision), spec, this.provider.restorer);
       const facts = { data, seen, observation, spec, superseded: options.superseded };
-      const keepsCa = !(await this.vaults.isEmpty(cluster.uid));
+      const keepsCa = await this.holdsAuthorityOf(cluster);
       const warnings = [...warningsFor(cluster, { ...facts, keepsCa }), ...unbumped];
       return { steps: stepsFor(spec, { data, bump }), warnings, request };
     } catch (error) {
@@ -105,6 +106,11 @@ export class FailoverPlanner {
       cluster.home,
       ...cluster.spreadPlacements.filter(({ id }) => peers.some(({ placementId }) => placementId === id)),
     ];
+  }
+
+  private async holdsAuthorityOf(cluster: ClusterRecord): Promise<boolean> {
+    const scope = (await this.scopes.open(cluster, { context: 'unused' })).at(AbortSignal.timeout(READ_TIMEOUT_MS));
+    return (await this.providers.get(cluster.provider).clientAuthority?.(scope))?.sharedName !== undefined;
   }
 
   /** The log is usually ahead of the last poll. */
@@ -147,7 +153,7 @@ export class FailoverPlanner {
     const known = {
       size: Math.min(votersAmong(cluster.reading?.detail.members ?? []).length || DEFAULT_SIZE, MAX_MEMBERS),
       version: data.etcdVersion,
-      auth: await loginOf(this.secrets, cluster.namespace, cluster.spec),
+      auth: await loginOf(this.secrets, cluster),
       ...asked,
     };
     return sizedFor(data.facts?.snapshotSizeBytes ?? 0, known, asked);

@@ -27,7 +27,7 @@ export async function deletePeer(hooks: MemberHooks, home: HookScope, peer: Peer
   let message = `Gave up peer ${peer.name}, with its context`;
   if (!isLost(home, peer.placementId)) {
     const scope = requireScope(home, peer.placementId);
-    const workload = await hooks.makeWorkload(scope, peer);
+    const workload = await hooks.makeWorkload(scope, peer, { isForRemoval: true });
     const state = await removeWorkload(scope.objects, peer, workload);
     if (state === 'Going') return wait('RemovingPeer', `Waiting for the pod and objects of ${peer.name} to go`, 1000);
     const kept = state === 'VolumeKept' ? `, and kept its claim ${workload.volume.object.metadata.name}` : '';

@@ -6,6 +6,7 @@ import type { ClusterScope } from '../../../core/contract/provider.js';
 import type { HookScope } from '../../../core/contract/scope.js';
 import { count } from '../../../lib/words.js';
 import { managedSpecOf, referenceTo } from '../../operator-kit/managed-spec.js';
+import { admitIssuer } from '../authority-status.js';
 import { memberHooks } from '../member-hooks.js';
 import { newPeers } from '../membership/peer-changes.js';
 import { applyWorkload, stopWorkload, viewPeer } from '../membership/workloads.js';
@@ -14,6 +15,7 @@ import { explainDelay } from '../pod-checks.js';
 import { abandonClaims, awaitSnapshot, fillClaims } from '../seeding.js';
 import { publicationFor } from '../services.js';
 import { awaitAddress, ensureShared, removeShared, sharedObjects } from '../shared-objects.js';
+import { issuePeerFiles } from '../workload.js';
 import { removeMoveObjects } from './move-objects.js';
 import { checkTarget, runTrialPod, TRIAL } from './room.js';
 
@@ -34,6 +36,8 @@ async function prepareCopy(scope: HookScope, copy: NonNullable<Arrival['copy']>)
     const common = { placementId: placement.id, spec: cluster.spec, bootstrap: 'Existing', state: 'Joined' } as const;
     await peers.add(await newPeers(memberHooks, scope, common, managedSpecOf(cluster).size));
   }
+  // An issuer may be slow or may refuse, which must not come out while writes are stopped.
+  if (cluster.spec.tls?.issuerRef) for (const peer of await peers.list()) await issuePeerFiles(scope, peer);
   return awaitSnapshot(scope, await peers.list(), { ...copy, helperImage: scope.helperImage });
 }
 
@@ -44,6 +48,7 @@ export const arrival: ArrivalHooks = {
   async prepare(scope, { sameNamespace, copy }) {
     // The trial pod is removed here, since `runTrialPod` would otherwise have to begin again after a crash.
     await scope.objects.remove(POD, referenceTo(scope.cluster, `${scope.cluster.name}-${TRIAL}`));
+    await admitIssuer(scope, { mayDiffer: copy !== undefined });
     await ensureShared(scope, await initialObjects(scope, sameNamespace));
     const published = await publicationFor(scope);
     scope.publish(published);
@@ -79,7 +84,7 @@ export const arrival: ArrivalHooks = {
     const peers = await scope.peers.list();
     const stopped: boolean[] = [];
     for (const peer of peers) {
-      const workload = await memberHooks.makeWorkload(scope, peer);
+      const workload = await memberHooks.makeWorkload(scope, peer, { isForRemoval: true });
       await scope.objects.abandonPod(workload.pod, POD_REMOVAL_TIMEOUT_MS);
       stopped.push(await stopWorkload(scope.objects, workload));
     }

@@ -1,6 +1,5 @@
 import type { V1Container } from '@kubernetes/client-node';
 import { text } from 'node:stream/consumers';
-import { createSecureContext } from 'node:tls';
 import { spreadingLabelsOf } from '../../../api/pod-scheduling.js';
 import { clusterIdAtPeerPort } from '../../../clients/etcd/peer-port.js';
 import { carriesName, tlsHandshake } from '../../../clients/etcd/tls.js';
@@ -15,6 +14,7 @@ import type { ClusterScope } from '../../../core/contract/provider.js';
 import type { HookScope } from '../../../core/contract/scope.js';
 import { formatAddress, type Address, type Endpoint } from '../../../lib/address.js';
 import { withDeadline } from '../../../lib/time.js';
+import { secureContextFor } from '../../../lib/trust.js';
 import { managedSpecOf, referenceTo } from '../../operator-kit/managed-spec.js';
 import { makePod, requeueOfPod } from '../helper-pods.js';
 import { MOVE_LABEL, NativeNames, PEER_PORT } from '../names.js';
@@ -120,7 +120,7 @@ export function dialFromProbe(
     const socket = await openCommand(scope.kube, probeOf(scope), { container: PROBE, command }, signal);
     try {
       if (!files) return await clusterIdAtPeerPort(socket, signal);
-      const context = createSecureContext({ ca: files['ca.crt'], cert: files['peer.crt'], key: files['peer.key'] });
+      const context = secureContextFor({ ca: files['ca.crt'], cert: files['peer.crt'], key: files['peer.key'] });
       const { stream, certificate } = await tlsHandshake(socket, context, host, signal, []);
       if (!carriesName(certificate, [host])) throw new Error(`its certificate is not for ${host}`);
       return await clusterIdAtPeerPort(stream, signal);

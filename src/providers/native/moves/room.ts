@@ -7,6 +7,7 @@ import { blocked, done, type HookResult } from '../../../core/contract/hook-resu
 import type { ClusterScope } from '../../../core/contract/provider.js';
 import { Failure } from '../../../lib/errors.js';
 import { listOf, quote } from '../../../lib/words.js';
+import { obstacleToIssuer } from '../../operator-kit/cert-manager.js';
 import { managedSpecOf } from '../../operator-kit/managed-spec.js';
 import { blockedByRetainedData } from '../../operator-kit/retained-data.js';
 import { sameNameSelectionOf } from '../adoption.js';
@@ -44,7 +45,8 @@ export async function checkTarget(scope: ClusterScope, sameNamespace: boolean): 
       sameNamespace && live?.metadata.ownerReferences?.some((owner) => owner.name === cluster.name);
     if (live && !objects.owns(live) && !goesWithSource) throw new NotOwnedError(kind, live);
   }
-  return checkStorageClass(scope);
+  const { issuerRef } = cluster.spec.tls ?? {};
+  return (issuerRef && (await obstacleToIssuer(scope, issuerRef))) ?? checkStorageClass(scope);
 }
 
 /** The client Service would lead to the members of a forgotten old side too. */

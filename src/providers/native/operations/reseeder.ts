@@ -88,7 +88,7 @@ export class Reseeder {
       for (const peer of peers.filter(({ name }) => (name === survivor) === isSurvivor)) {
         const scope = findScope(lead, peer.placementId);
         if (!scope) continue;
-        const workload = await memberHooks.makeWorkload(scope, peer);
+        const workload = await memberHooks.makeWorkload(scope, peer, { isForRemoval: true });
         // If the old members start again they need their addresses, and a new load balancer would have another.
         const objects = workload.objects.filter(({ kind }) => kind !== SERVICE);
         if (!(await stopWorkload(scope.objects, { ...workload, objects }))) running.push(workload.pod.name);

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { RequestOf } from '../../../api/operation.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
-import { blocked, done, type HookResult } from '../../../core/contract/hook-result.js';
+import { blocked, done, wait, type HookResult } from '../../../core/contract/hook-result.js';
+import type { ClusterScope } from '../../../core/contract/scope.js';
 import { requireScope } from '../../../core/contract/siblings.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { MemberAccess, votersOf } from '../../../core/operations/member-access.js';
@@ -16,8 +17,8 @@ import {
 } from '../../../core/operations/procedure.js';
 import { invalid } from '../../../lib/errors.js';
 import { durationMs } from '../../../lib/time.js';
-import { abandonAuthority, prepareAuthority, switchAuthority } from '../../operator-kit/authority.js';
-import { trustsNextAuthority } from '../certificate-checks.js';
+import { abandonAuthority, openAuthority, prepareAuthority, switchAuthority } from '../../operator-kit/authority.js';
+import { isAllReissued, trustsNextAuthority } from '../certificate-checks.js';
 
 type Request = RequestOf<'RotateCertificates'>;
 
@@ -48,8 +49,12 @@ export class RotateCertificatesProcedure implements Procedure<Request> {
     const observation = await this.members.observeOrRefuse(cluster);
     const { overlap = '7d' } = request;
     const endsAtOnce = durationMs(overlap) === 0;
+    const isNamed = (cluster.spec.tls.caSecretRef ?? cluster.spec.tls.issuerRef) !== undefined;
     const steps = [
-      { action: 'Trust', description: 'Make a new CA, and restart each member to trust it beside the old one' },
+      {
+        action: 'Trust',
+        description: `${isNamed ? 'Read the CA that spec.tls names' : 'Make a new CA'}, and restart each member to trust it beside the old one`,
+      },
       { action: 'Reissue', description: 'Issue every certificate from the new CA, and see each member show its own' },
       endsAtOnce
         ? { action: 'Retire', description: 'Restart each member to trust only the new CA' }
@@ -59,6 +64,7 @@ export class RotateCertificatesProcedure implements Procedure<Request> {
       endsAtOnce
         ? 'Applications are refused until they have read their certificate from the client Secret again.'
         : `Applications must read their certificate from the client Secret again within ${overlap}. Each member then restarts once more.`,
+      isNamed && 'If that CA has not changed, this only sets for how long the former one is trusted.',
       request.cutOff === true &&
         'They must read ca.crt again too. A Kubernetes API server does so only when it is restarted.',
       cluster.progress.published.providerStatus.formerCATrustedUntil !== undefined &&
@@ -72,13 +78,17 @@ export class RotateCertificatesProcedure implements Procedure<Request> {
     const { cluster, request, step, signal } = ctx;
     const scope = (await this.scopes.open(cluster)).at(signal);
     const overlapMs = durationMs(request.overlap ?? '');
-    if (step.action === 'Trust') await prepareAuthority(scope);
-    else if (!step.memo.until) {
+    if (step.action === 'Trust') {
+      if (!(await prepareAuthority(scope, Date.parse(ctx.operation.steps[0]?.startTime ?? ''))))
+        return this.keepAuthority(ctx, scope);
+    } else if (!step.memo.until) {
       const until = await switchAuthority(scope, await endOfOverlap(ctx, overlapMs), request.cutOff === true);
       await ctx.remember({ until: until.toISOString() });
     }
     const progress = await ctx.followEngine();
     if (progress.outcome !== 'done') return progress;
+    if (step.action === 'Reissue' && !(await isAllReissued(scope)))
+      return wait('Signing', 'Waiting for the issuer to sign', 500);
     if (step.action === 'Reissue') return doneWith('A new handshake with each member shows its new certificate');
     if (step.action === 'Retire') {
       const old = overlapMs > 0 ? `is trusted until ${String(step.memo.until)}` : 'is no longer trusted';
@@ -89,6 +99,16 @@ export class RotateCertificatesProcedure implements Procedure<Request> {
         return blocked('NotTrusted', `${peer.name} does not accept a certificate from the new CA. Delete its pod`);
     }
     return doneWith('Every member accepts a certificate from the new CA');
+  }
+
+  /** The spec names the CA that signs already, so all that is left to do is to end the overlap of the last rotation. */
+  private async keepAuthority(ctx: StepContext<Request>, scope: ClusterScope): Promise<StepResult> {
+    const { former, predecessors } = await openAuthority(scope);
+    const [last] = ctx.operation.steps.slice(-1).map(({ action, description }) => ({ action, description }));
+    const progress = await ctx.followEngine();
+    if (progress.outcome !== 'done') return progress;
+    await ctx.replan(last && (former ?? (ctx.request.cutOff && predecessors?.[0])) ? [last] : []);
+    return doneWith('The CA that spec.tls names has not changed, so no certificate is issued again');
   }
 
   async undo({ cluster, signal }: StepContext): Promise<HookResult> {
