@@ -1,55 +1,18 @@
 import { z } from 'zod';
-import { parseAddress } from '../lib/address.js';
 import { compareQuantities, quantitySchema } from '../lib/quantity.js';
 import { clusterStatusSchema } from './cluster-status.js';
+import { connectionSchema } from './connection.js';
 import { destinationSchema, secretRefSchema } from './destination.js';
 import { exposeSchema, networkPolicySchema } from './exposure.js';
 import { etcdImageSchema } from './image.js';
 import { inspectionSettingsSchema } from './inspection-settings.js';
-import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
 import { maintenanceSchema } from './maintenance.js';
 import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
 import { podSettingsSchema } from './pod-settings.js';
 import { restoreSourceSchema } from './restore-source.js';
 import { MAX_MEMBERS, peerNetworkSchema, spreadSchema } from './spread.js';
 import { tlsSchema } from './tls.js';
-import { endpointText } from './validation.js';
 import { versionSchema } from './version.js';
-
-const address = z.string().refine(parseAddress, 'Must be host:port, without a scheme');
-
-/** etcdctl's `--endpoints` has commas between the URLs. */
-function splitAtCommas(given: unknown): unknown {
-  if (typeof given !== 'string' && !Array.isArray(given)) return given;
-  return [given]
-    .flat()
-    .flatMap((one: unknown) => (typeof one === 'string' ? one.split(',', 100).map((url) => url.trim()) : [one]));
-}
-
-const connectionSchema = z.strictObject({
-  endpoints: z
-    .preprocess(splitAtCommas, z.array(endpointText).min(1).max(32))
-    .optional()
-    .describe('Dialled directly. One is enough: the other members are discovered.'),
-  addressMap: z.record(address, address).optional().describe('Advertised host:port to reachable host:port.'),
-  pods: z
-    .strictObject({
-      namespace: dnsLabel.optional().describe('Default: metadata.namespace.'),
-      selector: z.string().refine((text) => parseLabelSelector(text)?.length, SELECTOR_RULE),
-      port: z.int().min(1).max(65535).optional().describe('Default: 2379.'),
-    })
-    .optional()
-    .describe("Reached through the API server's port-forward. Needs spec.context."),
-  secretRef: secretRefSchema
-    .optional()
-    .describe('A Secret in the same namespace with ca.crt, tls.crt, tls.key, username, password.'),
-  serverName: z
-    .string()
-    .max(253)
-    .regex(/^[-\w.:]+$/, 'Must be a host name or an IP address')
-    .optional()
-    .describe("The name to verify, where it is not the member's advertised host."),
-});
 
 const storageSchema = z.strictObject({
   size: quantitySchema
@@ -132,8 +95,9 @@ export function deletionSettings({ deletionPolicy, finalBackup, paused }: Deleti
 }
 
 /** The Secret in the hub that has the hub's own login, if the cluster has one. */
-export function loginSecretOf({ name, spec: { auth } }: { name: string; spec: ClusterSpec }): string | undefined {
-  return auth?.secretRef?.name ?? (auth?.enabled ? `${name}-hub-login` : undefined);
+export function loginSecretOf({ name, spec }: { name: string; spec: ClusterSpec }): string | undefined {
+  const isKeptByHub = spec.auth?.enabled === true || spec.connection?.pods?.credentials?.password !== undefined;
+  return spec.auth?.secretRef?.name ?? (isKeptByHub ? `${name}-hub-login` : undefined);
 }
 
 export const clusterManifestSchema = manifestSchemaOf('EtcdCluster', clusterSpecSchema);

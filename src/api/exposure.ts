@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { annotationsSchema, labelsSchema, type Labels } from './metadata.js';
+import { annotationsSchema, dnsLabel, labelsSchema, type Labels } from './metadata.js';
 import { labelSelectorSchema } from './pod-scheduling.js';
 
 export const SOURCE_RANGES_ANNOTATION = 'service.beta.kubernetes.io/load-balancer-source-ranges';
@@ -21,6 +21,10 @@ const hostname = z
 
 export const exposeSchema = z.strictObject({
   type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional().describe('Default: ClusterIP.'),
+  serviceName: dnsLabel
+    .regex(/^[a-z]/, 'Must start with a letter')
+    .optional()
+    .describe("Default: the cluster's name, and -client."),
   annotations: annotationsSchema.optional(),
   labels: labelsSchema.optional(),
   loadBalancerClass: z.string().max(317).optional().describe('Fixed for as long as the type is LoadBalancer.'),

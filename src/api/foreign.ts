@@ -12,6 +12,11 @@ export interface Translation {
   sourceOf(path: string): string;
 }
 
+/** A Helm chart's values as an EtcdCluster, and the Secrets that it names. */
+export interface ChartTranslation extends Translation {
+  secrets: JsonObject[];
+}
+
 /** A kind of another project that a provider can translate. */
 export interface ForeignKind {
   apiVersion: string;

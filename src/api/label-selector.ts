@@ -1,4 +1,5 @@
-import { labelKey, labelValue, type Labels } from './metadata.js';
+import type { V1LabelSelector } from '@kubernetes/client-node';
+import { hasLabels, labelKey, labelValue, type Labels } from './metadata.js';
 
 export interface LabelRequirement {
   key: string;
@@ -36,12 +37,19 @@ export function parseLabelSelector(text: string): LabelRequirement[] | undefined
   return valid ? requirements : undefined;
 }
 
+function isMet({ key, operator, values }: LabelRequirement, labels: Labels): boolean {
+  const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+  const present =
+    value !== undefined && (operator === 'Exists' || operator === 'DoesNotExist' || values.includes(value));
+  return present === (operator === 'In' || operator === 'Exists');
+}
+
 export function matchesSelector(selector: string, labels: Labels): boolean {
-  const isMet = ({ key, operator, values }: LabelRequirement): boolean => {
-    const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
-    const present =
-      value !== undefined && (operator === 'Exists' || operator === 'DoesNotExist' || values.includes(value));
-    return present === (operator === 'In' || operator === 'Exists');
-  };
-  return parseLabelSelector(selector)?.every(isMet) ?? false;
+  return parseLabelSelector(selector)?.every((requirement) => isMet(requirement, labels)) ?? false;
+}
+
+/** The same for a selector as Kubernetes' objects hold it. An empty one selects everything. */
+export function selects({ matchLabels = {}, matchExpressions = [] }: V1LabelSelector, labels: Labels): boolean {
+  const requirements = matchExpressions.map((one) => ({ values: [], ...one }) as LabelRequirement);
+  return hasLabels(labels, matchLabels) && requirements.every((requirement) => isMet(requirement, labels));
 }

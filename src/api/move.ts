@@ -50,7 +50,9 @@ export const moveShape = {
     .describe('Snapshot: how often to copy a source that changes. Default: 3.'),
   writeStopLimit: durationText('10s', '24h')
     .optional()
-    .describe('Snapshot: how long writes may be stopped before the move is undone. Default: 15m.'),
+    .describe(
+      'Snapshot: how long writes may be stopped before the move is undone. Default: 15m, or less to spare a liveness probe.',
+    ),
   allowRestarts: z
     .boolean()
     .optional()

@@ -82,13 +82,13 @@ export function mappingsIn(value: unknown, path: string): [JsonObject, string][]
   return [[value, at], ...nested];
 }
 
-function namespacesIn({ targetNamespace, pods }: JsonObject, at: string): Reach[] {
-  const { namespace, selector, port = 2379 } = isObject(pods) ? pods : {};
+function namespacesIn({ targetNamespace, pods, metrics }: JsonObject, at: string): Reach[] {
+  const { namespace, selector, credentials, port = 2379 } = isObject(pods) ? pods : {};
   const into = (name: unknown, field: string, target: unknown): Reach[] =>
     typeof name === 'string' ? [{ path: at + field, to: 'namespace', namespace: name, target }] : [];
   return [
     ...into(targetNamespace, 'targetNamespace', PLACEMENT),
-    ...into(namespace, 'pods.namespace', [selector, port]),
+    ...into(namespace, 'pods.namespace', [selector, port, credentials, metrics]),
   ];
 }
 

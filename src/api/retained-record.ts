@@ -10,5 +10,6 @@ export function retainedRecordOf(spec: ClusterSpec, members: MemberStatus[]): st
   const { provider, size, version, storage, tls, image, providerOptions, auth, spread, peerNetwork } = spec;
   const ranVersion = versionGap(version, members) ? versionsOf(members).at(-1) : version;
   const ran = { size: members.length || size, version: ranVersion };
-  return JSON.stringify({ provider, ...ran, storage, tls, image, providerOptions, auth, spread, peerNetwork });
+  const expose = spec.expose?.serviceName ? { serviceName: spec.expose.serviceName } : undefined;
+  return JSON.stringify({ provider, ...ran, storage, tls, image, providerOptions, auth, expose, spread, peerNetwork });
 }

@@ -32,11 +32,14 @@ function addTakeOverCommands(program: Command): void {
     .action(run(() => import('./commands/discover.js'), 'discoverCommand'));
   program
     .command('convert')
-    .summary("print the hub's form of another operator's manifest")
-    .description("print the hub's form of a kstone, CoreOS, Improbable or etcd-io manifest; needs no hub")
+    .summary("print the hub's form of another operator's manifest, or of a chart's values")
+    .description(
+      "print the hub's form of a kstone, CoreOS, Improbable or etcd-io manifest, or of the values of Bitnami's chart; needs no hub",
+    )
     .addOption(filename().makeOptionMandatory())
     .addOption(namespace())
     .option('--context <context>', 'the context, where a manifest names none')
+    .option('--release <name>', 'the Helm release that the values are for')
     .option('--adopt', 'take over the cluster that is running, instead of making a new one')
     .addOption(manifestOutput())
     .action(run(() => import('./commands/convert.js'), 'convert'));

@@ -29,6 +29,7 @@ const targetOptions = (): Record<string, Option> => ({
     "for its volumes there; '' is the default class",
   ),
   'spec.storage.size': new Option('--storage-size <quantity>', 'of each volume there'),
+  'spec.expose.serviceName': new Option('--service-name <name>', "of the applications' Service there"),
   'spec.expose.type': new Option('--expose <type>', "of the applications' Service there").choices([
     'ClusterIP',
     'NodePort',
@@ -56,7 +57,7 @@ const MOVE_OPTIONS: Record<string, Option> = {
   ).argParser(asNumber),
   writeStopLimit: new Option(
     '--write-stop-limit <duration>',
-    'Snapshot: undo the move after this long without writes; by default 15m',
+    'Snapshot: undo the move after this long without writes; by default 15m at most',
   ),
   allowRestarts: new Option(
     '--allow-restarts',

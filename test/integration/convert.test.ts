@@ -187,3 +187,74 @@ describe.concurrent("other projects' manifests", () => {
     expect(body.detail).toContain('etcdhub convert');
   });
 });
+
+describe.concurrent("the values of Bitnami's chart", () => {
+  const specOf = async (values: object[], ...flags: string[]) => {
+    const { stdout, stderr, code } = await convert(values, '--context', 'east', ...flags);
+    const documents = parseAllDocuments(stdout).map((document) => document.toJS());
+    return { code, stderr, documents, ...documents.at(-1) };
+  };
+
+  it('become a native cluster with the same Service, password and limits', async () => {
+    const { documents, metadata, spec, stderr } = await specOf(
+      [
+        {
+          'USER-SUPPLIED VALUES': null,
+          replicaCount: 1,
+          image: { tag: '3.5.21-debian-12-r5' },
+          auth: { rbac: { rootPassword: 123456 } },
+        },
+        {
+          replicaCount: 3,
+          persistence: { size: '20Gi', storageClass: 'fast' },
+          autoCompactionMode: 'revision',
+          autoCompactionRetention: 1000,
+          extraEnvVars: [
+            { name: 'ETCD_QUOTA_BACKEND_BYTES', value: '4294967296' },
+            { name: 'ETCD_DISABLE_PRESTOP', value: 'yes' },
+          ],
+          service: { type: 'NodePort', nodePorts: { client: '32379' } },
+          networkPolicy: { allowExternal: false },
+          disasterRecovery: { enabled: true },
+          initContainers: [{ name: 'wait' }],
+        },
+      ],
+      '--release',
+      'shop',
+    );
+    expect([metadata.name, documents[0].stringData]).toEqual(['shop-etcd', { username: 'root', password: '123456' }]);
+    expect(spec).toEqual({
+      provider: 'native',
+      context: 'east',
+      size: 3,
+      version: '3.5.21',
+      storage: { size: '20Gi', storageClassName: 'fast' },
+      tls: { enabled: false },
+      auth: { enabled: true, secretRef: { name: documents[0].metadata.name } },
+      pod: { env: [{ name: 'ETCD_QUOTA_BACKEND_BYTES', value: '4294967296' }] },
+      args: ['--auto-compaction-mode=revision', '--auto-compaction-retention=1000'],
+      expose: { serviceName: 'shop-etcd', type: 'NodePort', nodePort: 32379 },
+      networkPolicy: { from: [{ podSelector: { matchLabels: { 'shop-etcd-client': 'true' } } }] },
+    });
+    expect(stderr.match(/(?<=: )[\w.]+(?=: [A-Z])/g)).toEqual(['disasterRecovery.enabled', 'initContainers']);
+  });
+
+  it("are found in those of a chart that bundles it, and named as Helm names the release's objects", async () => {
+    const values = { apisix: { enabled: true }, etcd: { auth: { rbac: { create: false } }, replicaCount: 3 } };
+    const { metadata, spec, stderr } = await specOf([values], '--release', 'etcd-gateway');
+    expect([metadata.name, spec.auth, stderr]).toEqual([
+      'etcd-gateway',
+      undefined,
+      expect.stringContaining('etcd.image.tag: Names no release'),
+    ]);
+  });
+
+  it.for([
+    [{ replicaCount: 3 }, [], '--release'],
+    [{ fullnameOverride: 'db', persistence: { size: 'large' } }, [], 'persistence.size'],
+    [{ fullnameOverride: 'db', etcd: { replicaCount: 'three' } }, ['--release', 'a'], 'etcd.replicaCount'],
+    [{ fullnameOverride: 'db' }, ['--adopt'], 'cannot be adopted'],
+  ] as const)('refuses %j with %j', async ([values, flags, named]) => {
+    expect(await specOf([values], ...flags)).toMatchObject({ documents: [], stderr: expect.stringContaining(named) });
+  });
+});

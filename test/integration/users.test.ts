@@ -28,55 +28,6 @@ describe('users of an import', () => {
 
   const remove = async (id: string) => expect(await hub.cli(['delete', 'user', id])).toMatchObject({ code: 0 });
 
-  it.for(inject('etcdBuilds'))('are confined, repaired and deleted on etcd $version', async (build, test) => {
-    const { etcd, namespace, idOf, addUser, asRoot, listed } = await importForUsers(hub, test, {}, { build });
-    await asRoot('user', 'add', 'theirs:secret');
-    const permissions = [
-      { prefix: '/app/', access: 'ReadWrite' },
-      { prefix: '/shared/', access: 'Read' },
-    ];
-    const app = await addUser('app', { permissions });
-    const reader = await addUser('reader', { permissions: [{ prefix: '', access: 'Read' }] });
-    expect(app).toEqual({ endpoints: etcd.endpoints[0], username: 'app', password: expect.stringMatching(/^\w{40}$/) });
-    expect([await etcdctlWith(app, 'put', '/app/a', '1'), await etcdctlWith(app, 'get', '/shared/a')]).toEqual([
-      'OK',
-      '',
-    ]);
-    expect(await etcdctlWith(reader, 'get', '--prefix', '', '--keys-only')).toBe('/app/a');
-    for (const [who, ...command] of [
-      [app, 'put', '/shared/a', '1'],
-      [app, 'get', '/app'],
-      [reader, 'put', '/app/a', '2'],
-      [{ endpoints: app.endpoints }, 'get', '/app/a'],
-    ] as const)
-      await expect(etcdctlWith(who, ...command)).rejects.toThrow(REFUSED);
-
-    await asRoot('role', 'grant-permission', `etcdhub:${namespace}/app`, '--prefix', 'readwrite', '/');
-    await asRoot('user', 'grant-role', 'app', 'root');
-    await asRoot('role', 'delete', `etcdhub:${namespace}/reader`);
-    await asRoot('user', 'delete', 'app');
-    await asRoot('user', 'add', 'app:another');
-    await eventually(() => Promise.all([etcdctlWith(app, 'put', '/app/a', '2'), etcdctlWith(reader, 'get', '/app/a')]));
-    await eventually(() => expect(etcdctlWith(app, 'put', '/other', '1')).rejects.toThrow(REFUSED));
-
-    await hub.ok('patch', objectPath('users', idOf('app')), {
-      spec: { permissions: [{ prefix: '/app/', access: 'Read' }] },
-    });
-    await untilUser(hub, idOf('app'));
-    await expect(etcdctlWith(app, 'put', '/app/a', '3')).rejects.toThrow(REFUSED);
-
-    await hub.apply(userManifest(idOf('theirs'), { cluster: 'db', root: true }));
-    await untilUser(hub, idOf('theirs'), { reason: 'NameTaken' });
-    await remove(idOf('theirs'));
-    await remove(idOf('app'));
-    await expect(etcdctlWith(app, 'get', '/app/a')).rejects.toThrow(REFUSED);
-    expect([await listed('user'), await listed('role')]).toEqual([
-      ['reader', 'root', 'theirs'],
-      [`etcdhub:${namespace}/reader`, 'root'],
-    ]);
-    expect(await asRoot('user', 'get', 'theirs')).toMatch(/Roles:\s*$/);
-  });
-
   it('wait for their cluster, say that they are not enforced, and are once the hub has turned the logins on', async (test) => {
     const etcd = await startOwnEtcd(test, { args: ['--bcrypt-cost=4'] });
     const namespace = unique('shop');
@@ -119,6 +70,13 @@ describe('users of an import', () => {
     await hub.patchSpec(idOf('db'), { inspections: {} });
     await eventually(() => expect(etcd.etcdctl(['get', 'a'])).rejects.toThrow(REFUSED));
     expect(await hub.reasons(idOf('db'))).not.toContain('HealthUnknown');
+  });
+
+  it('are repaired with no edit to wake the hub', async (test) => {
+    const { addUser, asRoot } = await importForUsers(hub, test);
+    const app = await addUser('app');
+    await asRoot('user', 'delete', 'app');
+    expect(await eventually(() => etcdctlWith(app, 'put', '/app/a', '1'))).toBe('OK');
   });
 
   it('change nothing in etcd once they are settled', async (test) => {

@@ -2,9 +2,9 @@ import { foreignKindOf, withSourcePaths } from '../../api/foreign.js';
 import { parseManifest } from '../../api/manifest.js';
 import { API_VERSION } from '../../api/metadata.js';
 import { Refusal, type FieldProblem } from '../../lib/errors.js';
-import { isObject, type JsonObject } from '../../lib/json.js';
-import { CommandError } from '../exit.js';
-import { FOREIGN_KINDS } from '../foreign-kinds.js';
+import { isObject, mergePatch, type JsonObject } from '../../lib/json.js';
+import { CommandError, usageError } from '../exit.js';
+import { FOREIGN_KINDS, fromChartValues } from '../foreign-kinds.js';
 import { describeInManifest, readManifestFiles, type FileManifest } from '../manifest-files.js';
 import { printData, printDocument, printStderr } from '../output.js';
 
@@ -13,6 +13,7 @@ export interface ConvertOptions {
   namespace?: string;
   context?: string;
   adopt?: boolean;
+  release?: string;
   output: 'yaml' | 'json';
 }
 
@@ -33,17 +34,40 @@ function withPlacement(
   return spec;
 }
 
+/** A chart's values are the only mapping without a kind that has one of these keys. */
+const VALUES_KEYS = ['replicaCount', 'auth', 'persistence', 'image', 'fullnameOverride', 'etcd'];
+
+function isChartValues({ value }: FileManifest, { release }: ConvertOptions): boolean {
+  if (!isObject(value) || 'kind' in value || 'apiVersion' in value) return false;
+  return release !== undefined || VALUES_KEYS.some((key) => key in value);
+}
+
+/** As in Helm, several files of values are one, in which the later ones win. */
+function withValuesMerged(sources: FileManifest[], options: ConvertOptions): FileManifest[] {
+  const files = sources.filter((source) => isChartValues(source, options));
+  const [last] = files.slice(-1);
+  if (!last || files.length === 1) return sources;
+  const value = files.map((file) => file.value).reduce(mergePatch, {});
+  const merged = { file: files.map(({ file }) => file).join(' + '), value, lineOf: (): undefined => undefined };
+  return [...sources.filter((source) => !files.includes(source)), merged];
+}
+
 async function convertOne(source: FileManifest, options: ConvertOptions): Promise<unknown[]> {
   const value = isObject(source.value) ? source.value : {};
   const foreignKind = foreignKindOf(value, FOREIGN_KINDS);
-  if (!foreignKind) {
+  const chart = isChartValues(source, options)
+    ? fromChartValues?.(value, options.release, options.namespace)
+    : undefined;
+  if (chart && options.adopt)
+    throw usageError("A chart's etcd cannot be adopted. Import it with etcdhub discover, and move it.");
+  const translation = chart ?? foreignKind?.translate(value);
+  if (!translation) {
     const { apiVersion, kind } = value;
     if (apiVersion === API_VERSION || (apiVersion === 'v1' && kind === 'Secret')) return [value];
     const message = `Left out: ${JSON.stringify(kind ?? 'it')} of ${JSON.stringify(apiVersion ?? 'no apiVersion')} is not a kind that the hub knows.`;
     warn(source, { path: 'kind', message });
     return [];
   }
-  const translation = foreignKind.translate(value);
   const { manifest, schedule } = translation;
   await withSourcePaths(translation, () => parseManifest(manifest));
   for (const warning of translation.warnings) warn(source, warning);
@@ -53,14 +77,14 @@ async function convertOne(source: FileManifest, options: ConvertOptions): Promis
     clusterTemplate.spec = withPlacement(source, clusterTemplate.spec as JsonObject, { context: options.context });
   // Validate again, since the flags have added fields.
   await withSourcePaths(translation, () => parseManifest(manifest));
-  return schedule ? [manifest, schedule] : [manifest];
+  return [...(chart?.secrets ?? []), manifest, ...(schedule ? [schedule] : [])];
 }
 
 /** Converts without a hub. Prints every document or none. */
 export async function convert(options: ConvertOptions): Promise<void> {
   const converted: unknown[] = [];
   const errors: string[] = [];
-  for (const source of await readManifestFiles(options.filename, options.namespace)) {
+  for (const source of withValuesMerged(await readManifestFiles(options.filename, options.namespace), options)) {
     try {
       converted.push(...(await convertOne(source, options)));
     } catch (error) {
@@ -70,7 +94,9 @@ export async function convert(options: ConvertOptions): Promise<void> {
   }
   if (errors.length > 0) throw new CommandError([...errors, 'Nothing was converted.'].join('\n'));
   if (converted.length === 0)
-    throw new CommandError('Found no cluster, backup or restore of kstone, CoreOS, Improbable or etcd-io.');
+    throw new CommandError(
+      'Found no cluster, backup or restore of kstone, CoreOS, Improbable or etcd-io, and no values of a chart.',
+    );
   if (options.output === 'json') return printData('json', converted.length === 1 ? converted[0] : { items: converted });
   for (const [index, manifest] of converted.entries()) await printDocument(manifest, { first: index === 0 });
 }

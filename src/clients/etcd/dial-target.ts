@@ -30,6 +30,13 @@ export interface DialTarget {
   /** Whether the pod requests memory or CPU. */
   hasRequests?: boolean;
   open(signal: AbortSignal): Promise<Duplex>;
+  /** Where the member serves /metrics, if not on its client port. */
+  metrics?: Pick<DialTarget, 'tls' | 'open'>;
+}
+
+export interface MetricsPort {
+  port: number;
+  tls: boolean;
 }
 
 export async function openSocket(

@@ -23,7 +23,7 @@ import {
 } from './errors.js';
 import { Etcd3Bridge } from './etcd3-bridge.js';
 import { logIn } from './login.js';
-import { readMetricsOf } from './metrics.js';
+import { readMetricsOf, withTls } from './metrics.js';
 import { changesCluster, ETCD3_CALLS, toHexId, type EtcdCalls, type RecordsReply } from './protocol.js';
 import { askUntilMember } from './shared-address.js';
 import { carriesName, chainOf, ownCertificateOf, tlsHandshake, wrongName, type CertificateInUse } from './tls.js';
@@ -202,13 +202,14 @@ export class MemberClient {
     return this.stream((channel) => channel.watchRecords(request, { token: this.token, signal }));
   }
 
-  /** What the member serves over HTTP on its client port. */
+  /** What the member serves over HTTP. A metrics port has only /metrics. */
   async metrics(timeoutMs: number, path = '/metrics'): Promise<Buffer> {
     const deadline = new Deadline(timeoutMs);
     const channel = await this.identifiedChannel(timeoutMs);
-    if (!this.target.tls)
-      return withDeadline(timeoutMs, undefined, (signal) => readMetricsOf(this.memberId, this.target, signal, path));
-    return channel.metrics(deadline, path);
+    const port = (path === '/metrics' && this.target.metrics) || this.target;
+    if (port === this.target && port.tls) return channel.metrics(deadline, path);
+    const opener = port.tls ? withTls(port, this.secureContext()) : port;
+    return withDeadline(timeoutMs, undefined, (signal) => readMetricsOf(this.memberId, opener, signal, path));
   }
 
   /**

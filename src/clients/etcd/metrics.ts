@@ -2,10 +2,12 @@ import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { once } from 'node:events';
 import { get, type IncomingHttpHeaders, type IncomingMessage, type RequestOptions } from 'node:http';
 import type { Duplex, Readable } from 'node:stream';
+import type { SecureContext } from 'node:tls';
 import { gunzipSync } from 'node:zlib';
 import type { DialTarget } from './dial-target.js';
 import { AnotherMember } from './errors.js';
 import { askUntilMember } from './shared-address.js';
+import { tlsHandshake } from './tls.js';
 
 const MAX_BYTES = 8 * 1024 * 1024;
 /** More than the largest family that the hub reads, with the most members that it accepts. */
@@ -25,7 +27,9 @@ export function unzipped(bytes: Buffer): Buffer {
 }
 
 export async function readMetricsBody(body: Readable, status: unknown, headers: IncomingHttpHeaders): Promise<Buffer> {
-  if (status !== 200) throw new Error(`/metrics answered HTTP ${String(status)}`);
+  // etcd answers so on a port that --listen-client-http-urls has left to gRPC.
+  const remedy = status === 415 ? ". Name the members' metrics port in spec.connection.metrics" : '';
+  if (status !== 200) throw new Error(`/metrics answered HTTP ${String(status)}${remedy}`);
   // get-stream reads an iterator at a quarter of the cost of a stream.
   const bytes = await getStreamAsBuffer(body.iterator(), { maxBuffer: MAX_BYTES }).catch((error: unknown) => {
     throw error instanceof MaxBufferError ? new Error('/metrics is larger than 8 MiB') : error;
@@ -39,8 +43,12 @@ export async function getOver(socket: Duplex, options: RequestOptions): Promise<
   return ((await once(request, 'response')) as [IncomingMessage])[0];
 }
 
-/** What a port without TLS serves. A metrics port answers even while the member has never had quorum. */
-export async function readMetrics(target: DialTarget, signal: AbortSignal, path = '/metrics'): Promise<Buffer> {
+/** What a port serves over HTTP/1. A metrics port answers even while the member has never had quorum. */
+export async function readMetrics(
+  target: Pick<DialTarget, 'open'>,
+  signal: AbortSignal,
+  path = '/metrics',
+): Promise<Buffer> {
   const socket = await target.open(signal);
   try {
     const response = await getOver(socket, { path, headers: METRICS_HEADERS, signal });
@@ -50,10 +58,25 @@ export async function readMetrics(target: DialTarget, signal: AbortSignal, path 
   }
 }
 
+/** The CA is enough to trust a metrics port, since the reply names its member. */
+export function withTls({ open }: Pick<DialTarget, 'open'>, context: SecureContext): Pick<DialTarget, 'open'> {
+  return {
+    async open(signal) {
+      const socket = await open(signal);
+      try {
+        return (await tlsHandshake(socket, context, undefined, signal, ['http/1.1'])).stream;
+      } catch (error) {
+        socket.destroy();
+        throw error;
+      }
+    },
+  };
+}
+
 /** Each request has a connection of its own, which behind a Service may lead to another member. */
 export function readMetricsOf(
   wanted: string | undefined,
-  target: DialTarget,
+  target: Pick<DialTarget, 'open'>,
   signal: AbortSignal,
   path: string,
 ): Promise<Buffer> {

@@ -5,7 +5,7 @@ import type { KubeClient } from '../kube/client.js';
 import { POD, type Pod } from '../kube/objects.js';
 import { describePodState, hasRequests, isPodDown, isPodRunning, namesOfPod } from '../kube/pods.js';
 import { openTunnel } from '../kube/port-forward.js';
-import type { DialTarget } from './dial-target.js';
+import type { DialTarget, MetricsPort } from './dial-target.js';
 import { ConnectionError } from './errors.js';
 import type { KnownMember, Route } from './route.js';
 
@@ -17,6 +17,7 @@ export interface PodRouteOptions {
   /** The name to verify. Default: the pod's own names in Kubernetes. */
   serverName?: string;
   trustAdvertisedName?: boolean;
+  metrics?: MetricsPort;
 }
 
 /** A pod list this fresh is kept even when a member is silent: it was made for the survey in progress. */
@@ -62,13 +63,13 @@ export class PodRoute implements Route {
   }
 
   private targetFor(pod: Pod): DialTarget {
-    const { port, tls, serverName, trustAdvertisedName } = this.options;
+    const { port, tls, serverName, trustAdvertisedName, metrics } = this.options;
     const { name, uid } = pod.metadata;
     const running = isPodRunning(pod);
     const names = namesOfPod(pod);
-    const open = async (signal: AbortSignal): Promise<Duplex> => {
+    const open = async (to: number, signal: AbortSignal): Promise<Duplex> => {
       if (!running) throw new ConnectionError('TCP', `the pod is ${describePodState(pod)}`);
-      return this.client.limitTunnels(() => openTunnel(this.client, pod.metadata, port, signal));
+      return this.client.limitTunnels(() => openTunnel(this.client, pod.metadata, to, signal));
     };
     return {
       label: `pod ${name}`,
@@ -80,7 +81,8 @@ export class PodRoute implements Route {
       terminating: Boolean(pod.metadata.deletionTimestamp),
       node: pod.spec?.nodeName,
       hasRequests: hasRequests(pod),
-      open,
+      open: (signal) => open(port, signal),
+      metrics: metrics && { tls: metrics.tls, open: (signal) => open(metrics.port, signal) },
     };
   }
 }

@@ -1,7 +1,7 @@
 import type { MemberStatus } from '../../api/cluster-status.js';
 import type { AddressPolicy } from '../../lib/address-policy.js';
 import { formatAddress, parseAddress, parseEndpoint, type Address, type Endpoint } from '../../lib/address.js';
-import { openSocket, type DialTarget } from './dial-target.js';
+import { openSocket, type DialTarget, type MetricsPort } from './dial-target.js';
 
 export type KnownMember = Pick<MemberStatus, 'id' | 'name' | 'peerURLs' | 'clientURLs' | 'role'>;
 
@@ -21,6 +21,7 @@ export interface DirectRouteOptions {
   endpoints: string[];
   addressMap?: Record<string, string>;
   serverName?: string;
+  metrics?: MetricsPort;
 }
 
 const MAX_ADDRESSES_TRIED = 4;
@@ -130,13 +131,22 @@ export class DirectRoute implements Route {
     const advertisedHosts = [...this.reachableByAdvertised]
       .filter(([, reachable]) => formatAddress(reachable) === label)
       .flatMap(([advertised]) => parseAddress(advertised)?.host ?? []);
-    const { serverName } = this.options;
+    const { serverName, metrics } = this.options;
+    const metricsAddress = (port: number): Address =>
+      this.reachableByAdvertised.get(formatAddress({ host: advertisedHosts[0] ?? endpoint.host, port })) ?? {
+        host: address.host,
+        port,
+      };
     return {
       label,
       key: `${endpoint.tls} ${label}`,
       tls: endpoint.tls,
       serverNames: serverName ? [serverName] : [...advertisedHosts, address.host],
       open: (signal) => openSocket(address, this.addresses, signal),
+      metrics: metrics && {
+        tls: metrics.tls,
+        open: (signal) => openSocket(metricsAddress(metrics.port), this.addresses, signal),
+      },
     };
   }
 }

@@ -42,7 +42,9 @@ function compare(desired: unknown, live: unknown, path: Path, atomicLists: boole
   if (Array.isArray(desired))
     return Array.isArray(live) ? compareLists(desired, live, path, atomicLists) : [{ path: formatPath(path), live }];
   if (!isObject(desired)) return sameScalar(desired, live, path) ? [] : [{ path: formatPath(path), live }];
-  if (!isObject(live)) return [{ path: formatPath(path), live }];
+  // A label that someone adds to a Service's selector leaves it with no pods.
+  const isSelector = path.join() === 'spec,selector' && Object.values(desired).every((one) => typeof one === 'string');
+  if (!isObject(live) || (isSelector && !sameJson(desired, live))) return [{ path: formatPath(path), live }];
   return Object.entries(desired).flatMap(([key, value]) => compare(value, live[key], [...path, key], atomicLists));
 }
 

@@ -1,6 +1,7 @@
 import type { Labels } from '../../api/metadata.js';
-import type { Kind, ObjectReference, ObjectWithKind, VolumeClaim } from '../../clients/kube/objects.js';
+import type { Kind, ObjectReference, ObjectWithKind, Pod, VolumeClaim } from '../../clients/kube/objects.js';
 import type { JsonObject } from '../../lib/json.js';
+import type { Successor } from './move.js';
 import type { Peer } from './peer.js';
 import type { ClusterScope, Declaration, DiscoveryScope } from './scope.js';
 
@@ -39,6 +40,8 @@ export interface Lookups {
   catchUp?(scope: ClusterScope): Promise<Peer[] | undefined>;
   /** The claims of the members in this placement. The engine keeps their volumes. */
   claimsOf?(scope: ClusterScope): Promise<VolumeClaim[]>;
+  /** For a cluster whose spec does not say what runs in these pods. */
+  successorOf?(scope: ClusterScope, pods: Pod[]): Promise<Successor | undefined>;
   /** Whether deleting the cluster would destroy its data, whatever the policy. */
   lacksVolumes?(scope: ClusterScope): Promise<boolean>;
 }

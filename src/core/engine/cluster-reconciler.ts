@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { loginSecretOf } from '../../api/cluster.js';
 import { maintenancePolicyOf } from '../../api/maintenance.js';
 import { qualifiedName } from '../../api/metadata.js';
 import { Reason } from '../../api/reason.js';
@@ -170,7 +171,7 @@ export class ClusterReconciler {
         admitEmpty: () => this.emptyStarts.admit(record, provider, runner),
       };
       const result = await new ReconcilePass(record, parts, scopes.connection, isDeleting).run();
-      if (isDeleting || !record.spec.auth) return result;
+      if (isDeleting || !(record.spec.auth ?? loginSecretOf(record))) return result;
       // The logins do not wait for the chain, which may itself be waiting for them.
       const logins = await runner.run('logins', (scope) => this.logins.keep(record, provider, scope));
       return result.outcome === 'done' ? logins : result;

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { X509Certificate } from 'node:crypto';
 import { loginSecretOf } from '../../api/cluster.js';
 import { parseManifestOf } from '../../api/manifest.js';
+import type { SecretManifest } from '../../api/secret.js';
 import type { Login } from '../../clients/etcd/credentials.js';
 import { ConnectionError } from '../../clients/etcd/errors.js';
 import { formsOf } from '../../clients/etcd/login.js';
@@ -11,9 +12,10 @@ import { Inventory } from '../../platform/database/inventory.js';
 import { AuthEditor } from '../access/auth-editor.js';
 import { EtcdSessionPool } from '../access/etcd-session-pool.js';
 import { readDeclaredLogin } from '../access/login.js';
+import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
 import { blocked, done, RequeueError, wait, type HookResult } from '../contract/hook-result.js';
 import { readStoredLogins, storeLogins } from '../contract/logins.js';
-import type { ClusterProvider, HookScope } from '../contract/provider.js';
+import type { ClusterProvider, EtcdAccess, HookScope } from '../contract/provider.js';
 import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { SecretsService } from '../inventory/secrets/secrets.service.js';
 
@@ -25,6 +27,11 @@ const LOGINS_KEPT = 5;
 
 function commonNamesIn(cert: string | undefined): string[] {
   return cert ? [new X509Certificate(cert).toLegacyObject().subject?.CN ?? []].flat() : [];
+}
+
+function secretWith(record: ClusterRecord, login: Login): SecretManifest {
+  const metadata = { namespace: record.namespace, name: loginSecretOf(record) ?? '' };
+  return parseManifestOf('Secret', { apiVersion: 'v1', kind: 'Secret', metadata, stringData: login });
 }
 
 /** Whoever has all keys without logins gets the root role first, so that turning them on locks none of those out. */
@@ -49,14 +56,16 @@ export class LoginKeeper {
   constructor(
     private readonly editor: AuthEditor,
     private readonly sessions: EtcdSessionPool,
+    private readonly scopes: ProviderScopeFactory,
     private readonly secrets: SecretsService,
     private readonly inventory: Inventory,
   ) {}
 
   async keep(record: ClusterRecord, provider: ClusterProvider, scope: HookScope): Promise<HookResult> {
     const enabled = record.spec.auth?.enabled;
-    if (enabled === undefined) return done;
     try {
+      await this.copyFromContext(record, provider, scope);
+      if (enabled === undefined) return done;
       return await (enabled ? this.keepOn(record, provider, scope) : this.turnOff(record, scope));
     } catch (error) {
       if (error instanceof ConnectionError) return blocked('LoginMissing', error.message);
@@ -68,8 +77,27 @@ export class LoginKeeper {
     }
   }
 
+  /** The passes of an import do not otherwise use its context. */
+  private async accessTo(
+    record: ClusterRecord,
+    provider: ClusterProvider,
+    scope: HookScope,
+  ): Promise<EtcdAccess | undefined> {
+    const needsContext = record.spec.connection?.pods?.credentials;
+    return provider.access?.(needsContext ? (await this.scopes.open(record)).at(scope.signal) : scope);
+  }
+
+  /** A move or a restore needs an import's password after the Secret beside its pods has gone. */
+  private async copyFromContext(record: ClusterRecord, provider: ClusterProvider, scope: HookScope): Promise<void> {
+    if (!record.spec.connection?.pods?.credentials?.password || record.spec.auth?.secretRef) return;
+    const { username = '', password = '' } = (await this.accessTo(record, provider, scope))?.credentials ?? {};
+    const secret = secretWith(record, { username, password });
+    if (sameJson(await scope.readSecret(secret.metadata.name), { username, password })) return;
+    await this.inventory.change(record, (manager) => this.secrets.write(manager, secret, 'apply'));
+  }
+
   private async keepOn(record: ClusterRecord, provider: ClusterProvider, scope: HookScope): Promise<HookResult> {
-    const access = await provider.access?.(scope);
+    const access = await this.accessTo(record, provider, scope);
     // An adoption has yet to read the login back.
     if (!access) return wait('Starting', 'Waiting for the cluster to start');
     const stored = await readStoredLogins(scope.vault);
@@ -108,8 +136,8 @@ export class LoginKeeper {
   /** The Secret outlasts the cluster, since its backups and retained volumes need the password too. */
   private async generate(record: ClusterRecord, known: Login | undefined): Promise<Login> {
     const login = known ?? { username: HUB_USERNAME, password: newPassword() };
-    const metadata = { namespace: record.namespace, name: loginSecretOf(record) ?? '' };
-    const secret = parseManifestOf('Secret', { apiVersion: 'v1', kind: 'Secret', metadata, stringData: login });
+    const secret = secretWith(record, login);
+    const { metadata } = secret;
     await this.inventory.change(record, async (manager) => {
       if (await this.secrets.has(manager, metadata)) {
         const message = `Secret ${metadata.name} has no username and password. Delete it, or name another in spec.auth.secretRef`;

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { POD, VOLUME_CLAIM, type ObjectReference, type Pod, type VolumeClaim } from '../../clients/kube/objects.js';
 import { OWNER_LABEL, RETAINED_ANNOTATION } from '../../clients/kube/owned-objects.js';
 import { blocked, done, firstRequeue, type HookResult } from '../../core/contract/hook-result.js';
+import type { Successor } from '../../core/contract/move.js';
 import type { Placement } from '../../core/contract/placement.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { ClusterScope } from '../../core/contract/scope.js';
@@ -10,6 +11,7 @@ import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity
 import type { SourcePlacement } from '../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import type { StepContext } from '../../core/operations/procedure.js';
+import { stopWorkload } from './handover.js';
 import { PlacementAccess, type MoveContext } from './placement-access.js';
 
 export async function removeClaims({ objects }: ClusterScope, claims: ObjectReference[]): Promise<HookResult> {
@@ -41,6 +43,11 @@ export class MoveSourceManager {
     return (await scope.kube.list(POD, { namespace, labelSelector, signal })).items;
   }
 
+  async successorOf(ctx: MoveContext, pods: Pod[]): Promise<Successor | undefined> {
+    const provider = this.providers.get(ctx.cluster.provider);
+    return pods.length > 0 ? provider.successorOf?.(await this.access.scopeOf(ctx), pods) : undefined;
+  }
+
   /** Whether stopping the cluster would destroy its data. */
   async lacksVolumes(ctx: MoveContext, placement: Placement): Promise<boolean> {
     const provider = this.providers.get(placement.spec.provider);
@@ -63,7 +70,11 @@ export class MoveSourceManager {
   /** A wait counts as `blocked`, so it cannot last for ever. */
   async stop(ctx: StepContext, source: SourcePlacement): Promise<HookResult> {
     if (source.stopped || source.lost) return done;
-    const requeue = firstRequeue(await this.dismantle(ctx, source));
+    const requeue = firstRequeue(
+      await (source.handsOver
+        ? stopWorkload(await this.access.scopeOf(ctx, { placement: source }))
+        : this.dismantle(ctx, source)),
+    );
     if (requeue) return { ...requeue, outcome: 'blocked', retryInMs: 500 };
     await this.placements.save(ctx.cluster, { ...source, stopped: true });
     return done;

@@ -14,6 +14,7 @@ import {
   describePlace,
   mayServe,
   type OldSidePlacement,
+  type SourcePlacement,
   type TargetPlacement,
 } from '../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
@@ -22,6 +23,7 @@ import { Failure, messageOf, Refusal } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { formatSpan, sentence } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';
+import { hasHandover, workloadOf } from './handover.js';
 import { PlacementAccess } from './placement-access.js';
 import { targetSpecOf, type MoveRequest } from './target-spec.js';
 import { recordWriteStopEnd } from './write-stop.js';
@@ -54,12 +56,19 @@ export class MoveTargetManager {
   ) {}
 
   /** Throws a refusal unless the target can take the cluster. It makes no changes. */
-  async checkRoom(cluster: ClusterRecord, spec: ClusterSpec): Promise<void> {
+  async checkRoom(cluster: ClusterRecord, spec: ClusterSpec, { handsOver = false } = {}): Promise<void> {
     await this.placements.checkFree(cluster, spec);
 
     const room = await withDeadline(CHECK_TIMEOUT_MS, undefined, async (signal) => {
       const scope = await this.access.scopeOf({ cluster, signal }, { placement: newTarget(spec), dryRun: true });
-      return this.arrivalOf(spec).checkTarget(scope, await this.access.inSameNamespace(cluster.spec, spec));
+      const sameNamespace = await this.access.inSameNamespace(cluster.spec, spec);
+      const handover = handsOver ? await this.access.handoverTo({ cluster, signal }, spec) : undefined;
+      return this.arrivalOf(spec).checkTarget(
+        scope,
+        ({ metadata: { uid, ownerReferences = [] } }) =>
+          handover?.objects.some(({ object }) => object.metadata.uid === uid) ??
+          (sameNamespace && ownerReferences.some(({ name }) => name === cluster.name)),
+      );
     }).catch((error: unknown) => {
       if (error instanceof NotOwnedError)
         throw notSafe(
@@ -117,8 +126,9 @@ export class MoveTargetManager {
   /** A move's first step there, which reserves the target. */
   async tryRoom(ctx: StepContext<MoveRequest>): Promise<StepResult> {
     const { cluster, request } = ctx;
+    const given = { handsOver: hasHandover(ctx.operation.steps) || undefined };
     if (!cluster.other)
-      await this.reserve(cluster, targetSpecOf(cluster, request, this.providers.get(request.provider ?? '')));
+      await this.reserve(cluster, targetSpecOf(cluster, request, this.providers.get(request.provider ?? '')), given);
     return this.prepareWith(ctx, ({ arrival, scope }) => arrival.runTrialPod(scope));
   }
 
@@ -141,19 +151,25 @@ export class MoveTargetManager {
       placement,
       scope: await this.access.scopeOf({ cluster, signal }, { placement }),
       arrival: this.arrivalOf(placement.spec),
-      sameNamespace: await this.access.inSameNamespace(cluster.spec, placement.spec),
+      sameNamespace: placement.handsOver ?? (await this.access.inSameNamespace(cluster.spec, placement.spec)),
     };
   }
 
   /** Whether the cluster's object names are free. A source in the same namespace holds them until it is deleted. */
   async areNamesFree(ctx: StepContext): Promise<boolean> {
     try {
-      await this.arrivalOf(ctx.cluster.spec).checkTarget(await this.access.scopeOf(ctx), false);
+      await this.arrivalOf(ctx.cluster.spec).checkTarget(await this.access.scopeOf(ctx));
       return true;
     } catch (error) {
       if (!(error instanceof NotOwnedError)) throw error;
       return false;
     }
+  }
+
+  /** Leads an import's Service to the cluster. */
+  async takeOver(ctx: StepContext, source: SourcePlacement): Promise<void> {
+    const workload = await workloadOf(await this.access.scopeOf(ctx, { placement: source }));
+    await this.arrivalOf(ctx.cluster.spec).takeOver(await this.access.scopeOf(ctx), workload?.objects ?? []);
   }
 
   /** Lets the source take writes again, if a move may have stopped them. */

@@ -21,6 +21,7 @@ import {
 import { invalid } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
+import { hasHandover } from './handover.js';
 import { LiveMovePlanner } from './live-move-planner.js';
 import { LiveMove } from './live-move.js';
 import { MoveTargetManager } from './move-target-manager.js';
@@ -73,7 +74,7 @@ export class MoveProcedure implements Procedure<MoveRequest> {
     checkFieldsOfMode(request);
     if (other?.role === 'Bridged') return this.livePlanner.redirect(cluster, other, request);
     if (other?.role === 'Source' && other.unfinished && request.context === cluster.context && !request.spec)
-      return { steps: await this.switchover.stepsAfter(other.spec, cluster.spec), warnings: [], request };
+      return { steps: await this.switchover.stepsAfter(other, cluster.spec), warnings: [], request };
     if (other) {
       const left = `An earlier move has left something in ${describePlace(other.spec)}`;
       throw notSafe(`${left}. Run etcdhub release ${qualifiedName(cluster)} first.`);
@@ -85,7 +86,9 @@ export class MoveProcedure implements Procedure<MoveRequest> {
         request,
         provider,
       );
-      await this.targets.checkRoom(cluster, plan.spec);
+      // The plan may have filled the spec in from what runs.
+      authorizeTarget(cluster, plan.request, options);
+      await this.targets.checkRoom(cluster, plan.spec, { handsOver: hasHandover(plan.steps) });
       const [side] = await this.targets.oldSidesInTheWay(cluster, plan.spec);
       if (side) throw notSafe(`${describeOldSide(side)} Wait until it has stopped.`);
       await this.targets.checkAbsentFrom(cluster, plan.spec);

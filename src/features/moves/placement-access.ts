@@ -17,6 +17,7 @@ import type { OldSidePlacement } from '../../core/inventory/clusters/placement.j
 import { ContextStore } from '../../core/inventory/contexts/context.store.js';
 import type { StepContext } from '../../core/operations/procedure.js';
 import { Failure } from '../../lib/errors.js';
+import { findHandover, type Workload } from './handover.js';
 
 export type MoveContext = Pick<StepContext, 'cluster' | 'signal'>;
 
@@ -72,6 +73,13 @@ export class PlacementAccess {
 
   async inSameKubernetesCluster(a: ClusterSpec, b: ClusterSpec): Promise<boolean> {
     return a.context !== undefined && (await this.contexts.aliasesOf(a.context)).includes(b.context ?? '');
+  }
+
+  /** The workload of an import whose Service the cluster would take over under this spec. */
+  async handoverTo(ctx: MoveContext, spec: ClusterSpec): Promise<Workload | undefined> {
+    const isPossible =
+      ctx.cluster.spec.connection?.pods && (await this.inSameKubernetesCluster(ctx.cluster.spec, spec));
+    return isPossible ? findHandover(await this.scopeOf(ctx), spec) : undefined;
   }
 
   /** Two placements in one Kubernetes namespace compete for some of the same object names. */

@@ -58,7 +58,9 @@ export class ReleaseProcedure implements Procedure<Request> {
         'The source has not been seen to stop. Whatever is left of it stays.',
       isManaged && !keepData && `The data as it was at revision ${other.revision} will then be only in backups.`,
       !this.sources.isManaged(other.spec) &&
-        'The imported etcd runs on under its alarm, and is no longer watched. Shut it down.',
+        (other.stopped
+          ? "The import's StatefulSet and volume claims stay. Delete them when you no longer need them."
+          : 'The imported etcd runs on under its alarm, and is no longer watched. Shut it down.'),
     ];
     return Promise.resolve({
       steps: steps.filter((step) => step !== false),

@@ -18,12 +18,13 @@ import { leaderOf, MemberAccess, votersOf } from '../../core/operations/member-a
 import { notSafe, type PlannedStep } from '../../core/operations/procedure.js';
 import { messageOf, problemIf, refuse, type FieldProblem } from '../../lib/errors.js';
 import { isEmpty } from '../../lib/json.js';
-import { durationMs, withDeadline } from '../../lib/time.js';
+import { withDeadline } from '../../lib/time.js';
 import { checkRoomFor, sizedFor } from '../backups/index.js';
+import { describeHandover } from './handover.js';
 import { keptArgs, observeSettings } from './import-settings.js';
 import { MoveSourceManager } from './move-source-manager.js';
 import { PlacementAccess } from './placement-access.js';
-import { podRestartedByAlarm } from './source-pods.js';
+import { checkProbes, defaultWriteStopLimit, warnOfPods } from './source-pods.js';
 import { Switchover } from './switchover.js';
 import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
 
@@ -46,12 +47,18 @@ function checkFit(spec: ClusterSpec, observation: Observation): FieldProblem[] {
   ];
 }
 
-function checkProbes(pods: Pod[], { writeStopLimit = '', allowRestarts }: MoveRequest): FieldProblem[] {
-  const found = !allowRestarts && podRestartedByAlarm(pods, durationMs(writeStopLimit));
-  if (!found) return [];
-  const cause = `The liveness probe of pod ${found.pod} fails while writes are stopped, and would restart it after ${found.afterSeconds} s`;
-  const remedy = 'Have the probe ask /livez or /health?exclude=NOSPACE, or set allowRestarts';
-  return [{ path: 'allowRestarts', message: `${cause}. ${remedy}.` }];
+/** What a successor has of the source's own place does not fit another context, or a Service of another name. */
+function fitted({ expose, storage, ...rest }: TargetSpec, asked: TargetSpec, isSameCluster: boolean): TargetSpec {
+  const { serviceName = expose?.serviceName, type = expose?.type } = asked.expose ?? {};
+  const isSamePlace = isSameCluster && (asked.targetNamespace ?? rest.targetNamespace) === rest.targetNamespace;
+  const isSameService = serviceName === expose?.serviceName && type === expose?.type;
+  const kept = isSameService ? { ...expose, nodePort: isSamePlace ? expose?.nodePort : undefined } : { serviceName };
+  return {
+    ...rest,
+    ...asked,
+    storage: { ...storage, ...(!isSameCluster && { storageClassName: undefined }), ...asked.storage },
+    expose: { ...kept, ...asked.expose },
+  };
 }
 
 @Injectable()
@@ -72,12 +79,20 @@ export class SnapshotMovePlanner {
     if (await this.placements.isHeldByMove(observation.clusterId)) throw notSafe(HELD_BY_MOVE);
     const isManaged = this.sources.isManaged(cluster);
     const pods = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) => this.sources.podsOf(cluster, signal));
-    const given = isManaged ? asked.spec : await this.specAsSeen(cluster, observation, pods, asked.spec);
+    const successor = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) =>
+      this.sources.successorOf({ cluster, signal }, pods),
+    );
+    const isSameCluster = await this.access.inSameKubernetesCluster(cluster.spec, {
+      ...cluster.spec,
+      context: asked.context,
+    });
+    const wanted = successor ? fitted(successor.spec, asked.spec ?? {}, isSameCluster) : asked.spec;
+    const given = isManaged ? wanted : await this.specAsSeen(cluster, observation, pods, wanted);
     const request = {
       ...asked,
       spec: given,
       attempts: asked.attempts ?? 3,
-      writeStopLimit: asked.writeStopLimit ?? '15m',
+      writeStopLimit: asked.writeStopLimit ?? defaultWriteStopLimit(pods, asked),
     };
     const spec = targetSpecOf(cluster, request, provider);
     const sameNamespace = await this.access.inSameNamespace(cluster.spec, spec);
@@ -98,17 +113,24 @@ export class SnapshotMovePlanner {
     const lacksVolumes = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) =>
       this.sources.lacksVolumes({ cluster, signal }, cluster.home),
     );
+    const handover = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) =>
+      this.access.handoverTo({ cluster, signal }, spec),
+    );
     const steps = [
       { action: 'Furnish', description: 'Make the new volumes, and what the new members share' },
       { action: 'StopWrites', description: 'Stop writes at the source, by raising its alarm NOSPACE', exclusive: true },
       ...COPY_STEPS,
-      ...(await this.switchover.stepsAfter(cluster.spec, spec)),
+      ...(await this.switchover.stepsAfter({ spec: cluster.spec, handsOver: handover && true }, spec)),
     ];
     const warnings = [
       `Writes are refused from the snapshot until the switch, for ${request.writeStopLimit} at most.`,
-      pods.length === 0 &&
-        'The hub cannot see how the source is run. A liveness probe that asks /health without ?exclude=NOSPACE would restart it meanwhile.',
-      `The cluster gets a new ID. Applications must then dial status.endpoints${spec.tls?.enabled ? ', with the Secret in status.providerStatus.clientSecret' : ''}, before their leases run out.`,
+      ...warnOfPods(pods),
+      ...(handover
+        ? describeHandover(handover, spec)
+        : [
+            `The cluster gets a new ID. Applications must then dial status.endpoints${spec.tls?.enabled ? ', with the Secret in status.providerStatus.clientSecret' : ''}, before their leases run out.`,
+          ]),
+      ...(successor?.warnings ?? []),
       lacksVolumes &&
         'The members keep their data in their pods. Once they are stopped, their data is only in the backup.',
       !isEmpty(cluster.spec.providerOptions) &&

@@ -24,6 +24,7 @@ import { EventStore } from '../../core/inventory/events/event.store.js';
 import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { listOf } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';
+import { HAND_OVER } from './handover.js';
 import { MoveSourceManager } from './move-source-manager.js';
 import { MoveTargetManager, type MoveTarget } from './move-target-manager.js';
 import { PlacementAccess } from './placement-access.js';
@@ -31,6 +32,8 @@ import { blockedIfStalled } from './stalls.js';
 import { describeWriteStop, recordWriteStopEnd } from './write-stop.js';
 
 const LOCK_TIMEOUT_MS = 250;
+
+type Source = Pick<SourcePlacement, 'spec' | 'handsOver'>;
 
 /** Makes the copy the cluster, and takes the steps after that, which cannot be undone. */
 @Injectable()
@@ -55,6 +58,7 @@ export class Switchover {
       published,
       clusterId: placement.clusterId,
       stoppedAt: placement.stoppedAt,
+      handsOver: placement.handsOver,
       revision,
       unfinished: true,
     } as const;
@@ -92,8 +96,8 @@ export class Switchover {
     await this.clusters.saveProgress(cluster, progress, [], manager);
   }
 
-  async stepsAfter(source: ClusterSpec, target: ClusterSpec): Promise<PlannedStep[]> {
-    const sameNamespace = await this.access.inSameNamespace(source, target);
+  async stepsAfter(source: Source, target: ClusterSpec): Promise<PlannedStep[]> {
+    const sameNamespace = await this.holdsNames(source, target);
     const settle = {
       action: 'Settle',
       description: sameNamespace ? 'Publish the endpoints' : 'See every member healthy',
@@ -101,7 +105,8 @@ export class Switchover {
     const stop = { action: 'StopSource', description: 'Stop the source, and keep its volumes until it is released' };
     const vacate = { action: 'Vacate', description: 'Delete the source, as far as to free its names', exclusive: true };
     const open = { action: 'Open', description: 'Let the new members take writes', exclusive: true, urgent: true };
-    if (!this.sources.isManaged(source)) return [open, settle];
+    if (source.handsOver) return [open, HAND_OVER, settle, stop];
+    if (!this.sources.isManaged(source.spec)) return [open, settle];
     // A pod on a dead node never goes, and must not keep applications from their address.
     return sameNamespace ? [open, vacate, settle, stop] : [open, stop, settle];
   }
@@ -119,10 +124,15 @@ export class Switchover {
       describeWriteStop(ctx),
       isChanged && 'The source changed after the switch: see the event SourceChanged',
       stopped
-        ? `The source is stopped, and its data is kept ${release}`
+        ? `The source is stopped, and ${source.handsOver ? 'stays listed' : 'its data is kept'} ${release}`
         : `The source stays under its alarm, and is watched ${release}`,
     ];
     return doneWith(sentences.filter(Boolean).join('. '));
+  }
+
+  /** Whether applications reach the copy only once the source has given way. */
+  private async holdsNames({ spec, handsOver }: Source, target: ClusterSpec): Promise<boolean> {
+    return handsOver ?? this.access.inSameNamespace(spec, target);
   }
 
   private async takeStep(ctx: StepContext, source: SourcePlacement): Promise<HookResult> {
@@ -130,8 +140,11 @@ export class Switchover {
     if (step.action === 'Switch') return done;
     if (step.action === 'Open') return this.open(ctx, source);
     if (step.action === 'Settle') return this.settle(ctx);
+    const isHandover = step.action === HAND_OVER.action;
+    if (isHandover) await this.targets.takeOver(ctx, source);
     await this.noteLateChanges(ctx, source);
     const stopped = await this.sources.stop(ctx, source);
+    if (isHandover) return done;
     return step.action === 'Vacate' && (await this.targets.areNamesFree(ctx)) ? done : stopped;
   }
 
@@ -146,7 +159,7 @@ export class Switchover {
     });
     if (!isOpen)
       return blocked('StillFull', `The new members refuse writes. Run etcdhub reclaim-space ${qualifiedName(cluster)}`);
-    if (!(await this.access.inSameNamespace(cluster.spec, source.spec))) await recordWriteStopEnd(ctx, this.placements);
+    if (!(await this.holdsNames(source, cluster.spec))) await recordWriteStopEnd(ctx, this.placements);
     return done;
   }
 

@@ -1,15 +1,13 @@
-import { hasLabels } from '../../api/metadata.js';
+import type { Connection } from '../../api/connection.js';
+import { hasLabels, type Labels } from '../../api/metadata.js';
 import { POD, selectorOf, type Pod } from '../../clients/kube/objects.js';
 import type { DiscoveredCluster } from '../../core/contract/existing.js';
 import type { DiscoveryScope } from '../../core/contract/provider.js';
 import { isEmpty } from '../../lib/json.js';
 import { count, listOf } from '../../lib/words.js';
 import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
-import { clientListener, isEtcdPod, stableLabels } from './etcd-pods.js';
-
-const KUBEADM_LABELS = { component: 'etcd', tier: 'control-plane' };
-const KUBEADM_FILES =
-  'ca.crt, healthcheck-client.crt and healthcheck-client.key from /etc/kubernetes/pki/etcd on a control-plane node';
+import { isEtcdPod, listenerOf, stableLabels } from './etcd-pods.js';
+import { presetOf } from './presets.js';
 
 function asName(text: string): string {
   return text
@@ -19,8 +17,15 @@ function asName(text: string): string {
     .replace(/^-|-$/g, '');
 }
 
-function isKubeadm({ metadata }: Pod): boolean {
-  return hasLabels(metadata.labels, KUBEADM_LABELS);
+function labelsOf(pod: Pod): Labels {
+  return presetOf(pod)?.controlPlaneLabels ?? stableLabels(pod);
+}
+
+/** With --listen-client-http-urls, the client port speaks only gRPC. */
+function metricsOf(pod: Pod): Connection['metrics'] {
+  const http = listenerOf(pod, 'listen-client-http-urls');
+  const listener = http && (listenerOf(pod, 'listen-metrics-urls') ?? http);
+  return listener && { port: listener.port, scheme: listener.tls ? 'https' : undefined };
 }
 
 /** A ReplicaSet's name ends in a hash, and the pods of a StatefulSet in their ordinals. */
@@ -37,10 +42,9 @@ function discoveredClusterOfPods(
 ): DiscoveredCluster {
   const pods = [first, ...more];
   const namespace = first.metadata.namespace ?? '';
-  const kubeadm = isKubeadm(first);
-  const podLabels = kubeadm ? KUBEADM_LABELS : stableLabels(first);
-  const name = asName(kubeadm ? `${contextName}-control-plane` : workloadName(first));
-  const found = { source: kubeadm ? 'kubeadm static pods' : 'etcd pods', namespace, name };
+  const [preset, podLabels] = [presetOf(first), labelsOf(first)];
+  const name = asName(preset?.controlPlaneLabels ? `${contextName}-control-plane` : workloadName(first));
+  const found = { source: preset?.source ?? 'etcd pods', namespace, name };
   const notes = [`${count(pods.length, 'pod')}: ${listOf(pods.map(({ metadata }) => metadata.name))}.`];
   const hasLookalike = neighbours.some((pod) => !pods.includes(pod) && hasLabels(pod.metadata.labels, podLabels));
   if (isEmpty(podLabels) || hasLookalike) {
@@ -48,25 +52,30 @@ function discoveredClusterOfPods(
     return { ...found, notes };
   }
 
-  const { tls = false, port = CLIENT_PORT, isOnLoopback = true } = clientListener(first) ?? {};
-  if (!isOnLoopback) {
+  const { tls = preset?.tls, port = CLIENT_PORT, isOnLoopback = true } = listenerOf(first) ?? {};
+  if (!isOnLoopback && !preset?.tls) {
     const listener = `${tls ? 'https' : 'http'}://127.0.0.1:${port}`;
     notes.push(
       `It seems to listen only on its pod's address, which port-forward cannot reach. Add ${listener} to its --listen-client-urls, or import it by connection.endpoints.`,
     );
   }
-  const secretRef = tls ? { name: `${name}-client` } : undefined;
+  const { credentials, metrics = metricsOf(first) } = preset ?? {};
+  const secretRef = tls && !credentials?.ca ? { name: `${name}-client` } : undefined;
   if (secretRef) {
-    const files = kubeadm ? `: ${KUBEADM_FILES}` : '';
+    const files = preset?.files ? `: ${preset.files}` : '';
     notes.push(
       `It uses TLS. Also apply a Secret ${secretRef.name}, in the manifest's namespace, with the keys ca.crt, tls.crt and tls.key${files}.`,
     );
   }
-  const connection = { pods: { namespace, selector: selectorOf(podLabels), port }, secretRef };
+  if (credentials)
+    notes.push(
+      `The hub reads its credentials from namespace ${namespace}. A role of the level watch must be granted that.`,
+    );
+  const connection = { pods: { namespace, selector: selectorOf(podLabels), port, credentials }, secretRef, metrics };
   return {
     ...found,
     podLabels: first.metadata.labels,
-    notes,
+    notes: [...notes, ...(preset?.notes ?? [])],
     declaration: { spec: { provider: 'imported', connection } },
   };
 }
@@ -81,7 +90,7 @@ export async function discoverPods(scope: DiscoveryScope): Promise<DiscoveredClu
     const place = pod.metadata.namespace ?? '';
     if (!byNamespace.get(place)?.push(pod)) byNamespace.set(place, [pod]);
     if (scope.isAccountedFor(pod)) continue;
-    const key = `${place} ${selectorOf(isKubeadm(pod) ? KUBEADM_LABELS : stableLabels(pod)) || workloadName(pod)}`;
+    const key = `${place} ${selectorOf(labelsOf(pod)) || workloadName(pod)}`;
     if (!groups.get(key)?.push(pod)) groups.set(key, [pod]);
   }
   return [...groups.values()].map((pods) =>

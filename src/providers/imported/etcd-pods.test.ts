@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { clientListener, isEtcdPod } from './etcd-pods.js';
+import { listenerOf, isEtcdPod } from './etcd-pods.js';
 
 const pod = (container: object, metadata: object = {}): any => ({ metadata, spec: { containers: [container] } });
 
@@ -35,7 +35,7 @@ it.each([
     { tls: true, port: 2379 },
   ],
 ])('finds where %j listens', (container, listener) => {
-  expect(clientListener(pod(container))).toMatchObject(listener);
+  expect(listenerOf(pod(container))).toMatchObject(listener);
 });
 
 it.each([
@@ -43,5 +43,5 @@ it.each([
   ['https://$(POD_IP):2379,https://127.0.0.1:2379', true],
   ['http://0.0.0.0:2379', true],
 ])('tells whether port-forward reaches a member that listens at %s', (urls, isOnLoopback) => {
-  expect(clientListener(pod({ command: ['etcd', `--listen-client-urls=${urls}`] }))).toMatchObject({ isOnLoopback });
+  expect(listenerOf(pod({ command: ['etcd', `--listen-client-urls=${urls}`] }))).toMatchObject({ isOnLoopback });
 });

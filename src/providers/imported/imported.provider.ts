@@ -1,6 +1,4 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import { credentialsFromSecret, type EtcdCredentials } from '../../clients/etcd/credentials.js';
-import { ConnectionError } from '../../clients/etcd/errors.js';
 import type { ClientAuthority } from '../../core/contract/client-authority.js';
 import { done, type HookResult } from '../../core/contract/hook-result.js';
 import type {
@@ -17,6 +15,8 @@ import { readNamedAuthority } from '../operator-kit/authority-sources.js';
 import { CertificateIssuer } from '../operator-kit/certificate-issuer.js';
 import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
 import type { Signer } from '../operator-kit/outside-authority.js';
+import { successorOfRelease } from './bitnami/successor.js';
+import { readCredentials } from './credentials.js';
 import { discoverPods } from './discovery.js';
 
 function publicationFor({ spec }: Declaration): Published {
@@ -26,15 +26,6 @@ function publicationFor({ spec }: Declaration): Published {
 function publish(scope: HookScope): Promise<HookResult> {
   scope.publish(publicationFor(scope.cluster));
   return Promise.resolve(done);
-}
-
-async function readCredentials(scope: ClusterScope): Promise<EtcdCredentials> {
-  const name = scope.cluster.spec.connection?.secretRef?.name;
-  if (!name) return {};
-  const source = `Secret ${scope.cluster.namespace}/${name}`;
-  const values = await scope.readSecret(name);
-  if (!values) throw new ConnectionError('login', `${source} does not exist. Apply it, or remove connection.secretRef`);
-  return credentialsFromSecret(source, values, scope.secretKeys);
 }
 
 /** Watches a cluster that something else runs. It changes nothing, whatever the deletion policy. */
@@ -48,6 +39,7 @@ class ImportedProvider implements ClusterProvider {
   };
 
   readonly discover = discoverPods;
+  readonly successorOf = successorOfRelease;
   readonly afterCreate = publish;
   readonly afterUpdate = publish;
 
@@ -69,6 +61,11 @@ class ImportedProvider implements ClusterProvider {
       ...problemIf(!endpoints === !pods, 'spec.connection', 'Give either endpoints or pods.'),
       ...problemIf(pods && !spec.context, 'spec.context', needsContext),
       ...problemIf(pods && isMapped, 'spec.connection.addressMap', 'Applies only to endpoints. Remove it.'),
+      ...problemIf(
+        pods?.credentials?.username && !pods.credentials.password,
+        'spec.connection.pods.credentials.password',
+        'Is required with a username.',
+      ),
       ...problemIf(spec.tls?.enabled === false, 'spec.tls', noTls),
       ...problemIf(spec.maintenance?.window && !spec.allowMaintenance, 'spec.maintenance.window', onlyWatches),
       ...problemIf(spec.auth?.enabled !== undefined && !spec.allowMaintenance, 'spec.auth.enabled', onlyWatches),
@@ -98,12 +95,13 @@ class ImportedProvider implements ClusterProvider {
   }
 
   async access(scope: ClusterScope): Promise<EtcdAccess> {
-    const { endpoints = [], addressMap, pods, serverName } = scope.cluster.spec.connection ?? {};
+    const { endpoints = [], addressMap, pods, serverName, metrics: given } = scope.cluster.spec.connection ?? {};
+    const metrics = given && { port: given.port, tls: given.scheme === 'https' };
     const credentials = await readCredentials(scope);
-    if (!pods) return { credentials, direct: { endpoints, addressMap, serverName } };
+    if (!pods) return { credentials, direct: { endpoints, addressMap, serverName, metrics } };
     const { namespace = scope.cluster.namespace, selector, port = CLIENT_PORT } = pods;
     const tls = Boolean(credentials.ca ?? credentials.cert ?? serverName);
-    return { credentials, pods: { namespace, selector, port, tls, serverName, trustAdvertisedName: true } };
+    return { credentials, pods: { namespace, selector, port, tls, serverName, metrics, trustAdvertisedName: true } };
   }
 }
 

@@ -38,7 +38,7 @@ import {
 } from './peer-record.js';
 import { podDefaultsFor } from './pod-defaults.js';
 import { peerObjectNames } from './pod-template.js';
-import { exposureOf, type Exposure } from './services.js';
+import { exposureOf, isClientService, type Exposure } from './services.js';
 
 function ordinalOf({ metadata }: KubeObject): number {
   return Number(/-(\d+)$/.exec(metadata.labels?.[PEER_LABEL] ?? '')?.[1]);
@@ -80,14 +80,14 @@ function compareRunSpecs({ spec }: DeclaredCluster, records: PeerConfigRecord[])
   return comparisons.toSorted((a, b) => a.length - b.length)[0] ?? [];
 }
 
-/** A spec that left out one of these would open the cluster, by taking away what keeps it internal. */
+/** A spec that left out one of these would open the cluster, or change its address or its CA. */
 function compareExposure(spec: ClusterSpec, found: Exposure): FieldComparison[] {
   const exposure = Object.entries(found.expose ?? {}).map(([field, value]): FieldComparison => [
     `expose.${field}`,
     valueAt(spec.expose, [field]),
     value,
   ]);
-  const kept = (['networkPolicy', 'peerNetwork'] as const).map((field): FieldComparison => [
+  const kept = (['networkPolicy', 'peerNetwork', 'auth', 'tls'] as const).map((field): FieldComparison => [
     field,
     spec[field],
     found[field] ?? spec[field],
@@ -188,9 +188,7 @@ async function remainsIn(scope: ClusterScope): Promise<Remains> {
     const claim = claims.find(({ object }) => ordinalOf(object) === ordinal)?.object;
     return { ...peer, bridge: peer.bridge ?? (claim && bridgeOnClaim(claim)) ?? null };
   });
-  const client = services.find(
-    ({ object }) => object.metadata.name === new NativeNames(scope.cluster).clientService,
-  )?.object;
+  const client = services.map(({ object }) => object).find(isClientService);
   const shared = [...policies, ...services, ...configMaps, ...budgets, ...setAside];
   return { scope, peers, records, claims, statefulSets, pods, shared, client };
 }

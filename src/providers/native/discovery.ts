@@ -7,7 +7,7 @@ import { unlessEmpty } from '../operator-kit/managed-spec.js';
 import { discoverRetained, groupByCluster } from '../operator-kit/retained-data.js';
 import { PEER_LABEL } from './names.js';
 import { readPeerConfigRecord } from './peer-record.js';
-import { exposureOf } from './services.js';
+import { exposureOf, isClientService } from './services.js';
 
 export async function discoverNativeClusters(scope: DiscoveryScope): Promise<DiscoveredCluster[]> {
   const { kube, namespace, signal } = scope;
@@ -16,11 +16,16 @@ export async function discoverNativeClusters(scope: DiscoveryScope): Promise<Dis
     kube.list(SERVICE, { namespace, labelSelector: CLUSTER_LABEL, signal }),
   ]);
   const exposures = new Map(
-    services.items.map((service) => [`${service.metadata.namespace}/${service.metadata.name}`, exposureOf(service)]),
+    services.items
+      .filter(isClientService)
+      .map((service) => [
+        `${service.metadata.namespace}/${service.metadata.labels?.[CLUSTER_LABEL]}`,
+        exposureOf(service),
+      ]),
   );
   const running = groupByCluster(configMaps.items).map(({ objects, ...place }): DiscoveredCluster => {
     const records = objects.flatMap((configMap) => readPeerConfigRecord(configMap) ?? []);
-    const exposure = exposures.get(`${place.namespace}/${place.name}-client`);
+    const exposure = exposures.get(`${place.namespace}/${place.name}`);
     const run = records[0]?.spec;
     const spec = {
       provider: 'native',

@@ -1,17 +1,23 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { hasLogins, isOpenLoadBalancer } from '../../api/exposure.js';
+import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 
 const RANGES = 'spec.expose.loadBalancerSourceRanges';
 
-export function checkExposure(spec: ClusterSpec): FieldProblem[] {
-  const { type, nodePort, loadBalancerClass, loadBalancerSourceRanges } = spec.expose ?? {};
+export function checkExposure({ name, spec }: Declaration): FieldProblem[] {
+  const { serviceName = '', type, nodePort, loadBalancerClass, loadBalancerSourceRanges } = spec.expose ?? {};
   const onlyForBalancers = 'Applies only to the type LoadBalancer. Set spec.expose.type, or remove it.';
   return [
     ...problemIf(
       isOpenLoadBalancer(spec) && !hasLogins(spec),
       'spec.expose.type',
       `With no TLS and no login, a load balancer would let anyone read and change the data. Turn on spec.tls or spec.auth.enabled, or name your own networks in ${RANGES}.`,
+    ),
+    ...problemIf(
+      new RegExp(`^${name}-(peers|probe|\\d+(-.*)?)$`).test(serviceName),
+      'spec.expose.serviceName',
+      "The hub uses this name for the members' own Services. Choose another.",
     ),
     ...problemIf(
       nodePort && type === 'ClusterIP',

@@ -32,7 +32,7 @@ export class NativeNames {
     const spec = managedSpecOf(cluster);
     this.namespace = spec.targetNamespace;
     this.scheme = spec.tls.enabled ? 'https' : 'http';
-    this.clientService = `${cluster.name}-client`;
+    this.clientService = cluster.spec.expose?.serviceName ?? `${cluster.name}-client`;
     this.peerService = `${cluster.name}-peers`;
     this.caSecret = caSecretName(cluster);
     this.clientSecret = clientSecretName(cluster);

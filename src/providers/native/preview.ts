@@ -19,7 +19,7 @@ export async function previewEverywhere(lead: ClusterScope): Promise<(ObjectChan
     const size = wanted.get(scope.placement.id) ?? 0;
     const isNewcomer =
       scope.placement.role === 'Spread' && peers.every(({ placementId }) => placementId !== scope.placement.id);
-    const room = isNewcomer && size > 0 && (await checkTarget(scope, false));
+    const room = isNewcomer && size > 0 && (await checkTarget(scope));
     if (room && room.outcome !== 'done') throw new RequeueError(room);
     const shared = await Promise.all(
       (

@@ -2,8 +2,8 @@ import type { z } from 'zod';
 import { clusterSpecSchema, type ClusterSpec } from '../../api/cluster.js';
 import type { Labels } from '../../api/metadata.js';
 import { recentNodes } from '../../clients/kube/nodes.js';
-import { SERVICE, type Service } from '../../clients/kube/objects.js';
-import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import { SERVICE, type KubeObject, type Service } from '../../clients/kube/objects.js';
+import { CLUSTER_LABEL, desired, OWNER_LABEL, type Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope, Declaration, Published } from '../../core/contract/provider.js';
 import { formatEndpoint, parseEndpoint, type Address } from '../../lib/address.js';
 import { canonicalJson, isEmpty, parseJson } from '../../lib/json.js';
@@ -17,13 +17,40 @@ const PUBLISHED_NODES = 5;
 /** On the client Service: what a hub that has lost its database must know, lest it open the cluster by adopting it. */
 const EXPOSURE_ANNOTATION = 'etcdhub.dev/exposure';
 
-const exposureSchema = clusterSpecSchema.pick({ expose: true, networkPolicy: true, spread: true, peerNetwork: true });
+const exposureSchema = clusterSpecSchema.pick({
+  expose: true,
+  networkPolicy: true,
+  spread: true,
+  peerNetwork: true,
+  auth: true,
+  tls: true,
+});
 
 export type Exposure = z.output<typeof exposureSchema>;
 
-function exposureRecordOf({ expose, networkPolicy, spread, peerNetwork }: ClusterSpec): Labels | undefined {
-  const isPlain = !networkPolicy && !spread && isEmpty({ ...expose, type: undefined });
-  return isPlain ? undefined : { [EXPOSURE_ANNOTATION]: canonicalJson({ expose, networkPolicy, spread, peerNetwork }) };
+function exposureRecordOf(spec: ClusterSpec): Labels | undefined {
+  const { expose, networkPolicy, spread, peerNetwork } = spec;
+  const auth = spec.auth?.enabled ? spec.auth : undefined;
+  const tls = (spec.tls?.caSecretRef ?? spec.tls?.issuerRef) && spec.tls;
+  const isPlain = !networkPolicy && !spread && !auth && !tls && isEmpty({ ...expose, type: undefined });
+  const record = { expose, networkPolicy, spread, peerNetwork, auth, tls };
+  return isPlain ? undefined : { [EXPOSURE_ANNOTATION]: canonicalJson(record) };
+}
+
+/** Whether one of a cluster's Services is that for applications, under whatever name. */
+export function isClientService({ metadata: { name, labels, annotations } }: KubeObject): boolean {
+  return annotations?.[EXPOSURE_ANNOTATION] !== undefined || name === `${labels?.[CLUSTER_LABEL]}-client`;
+}
+
+/** Removes the client Service under any name but `kept`. Resolves to true once none is left. */
+export async function removeClientServices(
+  { cluster, kube, objects, signal }: ClusterScope,
+  kept?: string,
+): Promise<boolean> {
+  const selection = { namespace: new NativeNames(cluster).namespace, labelSelector: `${OWNER_LABEL}=${cluster.uid}` };
+  const { items } = await kube.list(SERVICE, { ...selection, signal });
+  const unwanted = items.filter((service) => isClientService(service) && service.metadata.name !== kept);
+  return (await Promise.all(unwanted.map(({ metadata }) => objects.remove(SERVICE, metadata)))).every(Boolean);
 }
 
 /** The settings with which a client Service was made. */
@@ -32,8 +59,8 @@ export function exposureOf({ metadata, spec }: Service): Exposure {
   return recorded ?? exposureSchema.safeParse({ expose: { type: spec?.type } }).data ?? {};
 }
 
-/** The Service by which the members find each other, and then those for applications. */
-export function clusterServices(cluster: Declaration): [Desired<Service>, ...Desired<Service>[]] {
+/** The Service by which the members find each other, and then that for applications. */
+export function clusterServices(cluster: Declaration): [Desired<Service>, Desired<Service>] {
   const { namespace, peerService, clientService, selector } = new NativeNames(cluster);
   const {
     type = 'ClusterIP',
@@ -73,16 +100,21 @@ function nodePortOf(service: Service | undefined): number | undefined {
   return service?.spec?.ports?.find(({ name }) => name === 'client')?.nodePort;
 }
 
-/** Gives a client Service that has lost its node port, or was deleted, the port that applications know. */
-export async function withPublishedPort(scope: ClusterScope, service: Desired<Service>): Promise<Desired<Service>> {
+/** Gives a client Service that has lost its node port, or was deleted, the address that applications know. */
+export async function withPublishedAddress(scope: ClusterScope, service: Desired<Service>): Promise<Desired<Service>> {
   const { metadata, spec } = service.object;
-  const { endpoints, endpointsIn } = scope.published;
-  const nodePort = parseEndpoint((endpointsIn?.[scope.contextName] ?? endpoints)[0] ?? '')?.port;
-  if (spec?.type !== 'NodePort' || nodePortOf(service.object) || !nodePort || nodePort === CLIENT_PORT) return service;
-  if (nodePortOf(await scope.objects.peek(SERVICE, metadata))) return service;
-  const pinned = structuredClone(service.object);
-  for (const port of pinned.spec?.ports ?? []) port.nodePort = nodePort;
-  return { ...service, pinned };
+  const { endpoints, endpointsIn, providerStatus } = scope.published;
+  const { port } = parseEndpoint((endpointsIn?.[scope.contextName] ?? endpoints)[0] ?? '') ?? {};
+  const nodePort = spec?.type === 'NodePort' && !nodePortOf(service.object) && port !== CLIENT_PORT ? port : undefined;
+  const clusterIP = scope.placement.role === 'Home' && !endpointsIn ? providerStatus.clusterIP : undefined;
+  if (!nodePort && !clusterIP) return service;
+  const live = await scope.objects.peek(SERVICE, metadata);
+  if (live && (!nodePort || nodePortOf(live))) return service;
+  const ports = spec?.ports?.map((one) => ({ ...one, nodePort: one.nodePort ?? nodePort }));
+  return {
+    ...service,
+    pinned: { ...service.object, spec: { ...spec, ports, clusterIP: live ? undefined : clusterIP } },
+  };
 }
 
 export function publishedHosts({ endpoints }: Published): string[] {
@@ -108,16 +140,23 @@ async function exposedAddresses(scope: ClusterScope, service: Service | undefine
 /** What applications should dial. Until a load balancer has an address, that is the Service's name. */
 export async function publicationFor(scope: ClusterScope): Promise<Published> {
   const { namespace, scheme, clientService, clientHost, clientSecret } = new NativeNames(scope.cluster);
-  const exposed = await exposedAddresses(scope, await scope.objects.peek(SERVICE, { namespace, name: clientService }));
+  const live = await scope.objects.peek(SERVICE, { namespace, name: clientService });
+  const exposed = await exposedAddresses(scope, live);
   const addresses = exposed.length > 0 ? exposed : [{ host: clientHost, port: CLIENT_PORT }];
   const tls = scheme === 'https';
   const endpoints = addresses.map((address) => formatEndpoint({ ...address, tls }));
-  const policy = scope.cluster.spec.networkPolicy && { networkPolicy: `${namespace}/${scope.cluster.name}` };
-  if (!tls) return { endpoints, providerStatus: { ...policy } };
+  const { networkPolicy, expose } = scope.cluster.spec;
+  // Uninstalling a chart deletes the Service that the hub has taken over, and some clients never look a name up again.
+  const clusterIP = expose?.serviceName && (live?.spec?.clusterIP ?? scope.published.providerStatus.clusterIP);
+  const common = {
+    ...(networkPolicy && { networkPolicy: `${namespace}/${scope.cluster.name}` }),
+    ...(clusterIP && { clusterIP }),
+  };
+  if (!tls) return { endpoints, providerStatus: common };
   const { providerStatus, rotationDueAt } = await authorityStatusOf(scope);
   return {
     endpoints,
-    providerStatus: { ...policy, clientSecret: `${namespace}/${clientSecret}`, ...providerStatus },
+    providerStatus: { ...common, clientSecret: `${namespace}/${clientSecret}`, ...providerStatus },
     rotationDueAt,
   };
 }

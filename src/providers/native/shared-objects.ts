@@ -14,7 +14,7 @@ import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { disruptionBudget } from './disruption-budget.js';
 import { NativeNames } from './names.js';
 import { clusterPolicies, peerPortPolicies, removePolicy } from './network-policy.js';
-import { clusterServices, publishedHosts, withPublishedPort } from './services.js';
+import { clusterServices, publishedHosts, removeClientServices, withPublishedAddress } from './services.js';
 
 /** Whether the client Service would open the data to anyone, since the logins that are to guard it are not on yet. */
 async function awaitsLogins({ cluster: { spec }, vault }: ClusterScope): Promise<boolean> {
@@ -27,19 +27,18 @@ export async function sharedObjects(scope: ClusterScope, peers: Peer[], mayEvict
   const budget = maintenancePolicyOf(scope.cluster.spec).disruptionBudget
     ? [disruptionBudget(scope, peers, mayEvictIn)]
     : [];
-  const [peerService, ...forClients] = clusterServices(scope.cluster);
-  const services = [peerService, ...((await awaitsLogins(scope)) ? [] : forClients)];
-  const withPorts = await Promise.all(services.map((service) => withPublishedPort(scope, service)));
+  const [peerService, clientService] = clusterServices(scope.cluster);
+  const services = (await awaitsLogins(scope)) ? [] : [await withPublishedAddress(scope, clientService)];
   const isBridged = peers.some(({ bridge, state }) => bridge?.isLasting && state !== 'Removed');
   const policies = [...(isBridged ? peerPortPolicies(scope) : []), ...clusterPolicies(scope.cluster)];
   // The policy comes first, so that a Service never leads to members that it has yet to close.
-  return [...policies, ...withPorts, ...secrets, ...(await loginSecrets(scope)), ...budget];
+  return [...policies, peerService, ...services, ...secrets, ...(await loginSecrets(scope)), ...budget];
 }
 
-/** If another Service has taken the node port, a new address is better than none. */
-async function giveUpPort(scope: HookScope, { pinned, ...wanted }: Desired, error: unknown): Promise<void> {
-  if (!pinned || !hasStatus(error, 422) || !error.message.includes('nodePort')) throw error;
-  const message = `${describeObject(wanted.kind, pinned.metadata)} cannot have its node port again, so applications must dial the new status.endpoints. ${error.message}`;
+/** If another Service has taken the address, a new one is better than none. */
+async function giveUpAddress(scope: HookScope, { pinned, ...wanted }: Desired, error: unknown): Promise<void> {
+  if (!pinned || !hasStatus(error, 422) || !/nodePort|clusterIP/.test(error.message)) throw error;
+  const message = `${describeObject(wanted.kind, pinned.metadata)} cannot have its address again, so applications must dial status.endpoints anew. ${error.message}`;
   await scope.emit({ type: 'Warning', reason: 'AddressChanged', message });
   await scope.objects.ensure(wanted);
 }
@@ -47,19 +46,26 @@ async function giveUpPort(scope: HookScope, { pinned, ...wanted }: Desired, erro
 export async function ensureShared(scope: HookScope, shared: Desired[]): Promise<void> {
   const { cluster, objects } = scope;
   if ((await objects.differences(shared)).length === 0) return;
-  await objects.ensureNamespace(new NativeNames(cluster).namespace);
-  for (const object of shared) await objects.ensure(object).catch((error: unknown) => giveUpPort(scope, object, error));
+  const { namespace, clientService: name } = new NativeNames(cluster);
+  await objects.ensureNamespace(namespace);
+  // A Service that is renamed goes first, since its successor is to have its address.
+  const isDue = shared.some(({ kind, object }) => kind === SERVICE && object.metadata.name === name);
+  if (isDue && scope.published.endpoints.length > 0 && !(await objects.peek(SERVICE, { namespace, name })))
+    await removeClientServices(scope, name);
+  for (const object of shared)
+    await objects.ensure(object).catch((error: unknown) => giveUpAddress(scope, object, error));
 }
 
 export async function removeShared(scope: ClusterScope): Promise<HookResult> {
   const { cluster, objects } = scope;
-  const { namespace, clientService, peerService, clientSecret, caSecret } = new NativeNames(cluster);
+  const { namespace, peerService, clientSecret, caSecret } = new NativeNames(cluster);
   await removeRequests(scope);
   const gone = await Promise.all([
     objects.remove(DISRUPTION_BUDGET, referenceTo(cluster)),
     removePolicy(scope),
     removeLoginSecret(scope),
-    ...[clientService, peerService].map((name) => objects.remove(SERVICE, { namespace, name })),
+    removeClientServices(scope),
+    objects.remove(SERVICE, { namespace, name: peerService }),
     ...[clientSecret, caSecret].map((name) => objects.remove(SECRET, { namespace, name })),
   ]);
   return gone.every(Boolean) ? done : wait('Deleting', 'Waiting for the objects that the peers shared to go');

@@ -82,7 +82,7 @@ export function validate(declaration: Declaration): FieldProblem[] {
     ...checkRemovedFlags(spec),
     ...checkTag(spec),
     ...checkVolumes(spec),
-    ...checkExposure(spec),
+    ...checkExposure(declaration),
     ...checkSpread(spec),
     ...(['labels', 'annotations'] as const).flatMap((field) =>
       checkReservedKeys(spec, field, HUB_KEY, 'The hub', 'expose'),
@@ -135,6 +135,11 @@ export function warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProbl
       !sameJson(stored.tls, next.tls),
       'spec.tls',
       'If this is another CA, the hub rotates to it, and restarts each member once.',
+    ),
+    ...problemIf(
+      stored.expose?.serviceName !== next.expose?.serviceName,
+      'spec.expose.serviceName',
+      'The Service of the former name is deleted, so applications must dial the new one.',
     ),
     ...((stored.spread ?? next.spread) ? warnOfSpreadChange(stored, next) : []),
   ];

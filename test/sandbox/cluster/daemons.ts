@@ -1,7 +1,7 @@
 import type { ClusterAddresses, NodeAddresses } from '../machine/addresses.js';
 import { POD_BRIDGE } from '../machine/network.js';
 import { TOOLBOX_IMAGE } from '../programs/images.js';
-import { API_PORT, HOSTS_FILE, IN_NODE } from './layout.js';
+import { API_PORT, HOSTS_FILE, IN_NODE, STATIC_PODS } from './layout.js';
 
 type Flags = Record<string, string | number | boolean>;
 
@@ -81,6 +81,7 @@ export function nodeFiles(addresses: NodeAddresses, dnsAddress: string, cgroup: 
   return {
     'containerd.toml': CONTAINERD_SETTINGS,
     'cni/pods.conflist': JSON.stringify(podNetwork(addresses)),
+    [`${STATIC_PODS}/.keep`]: '',
     'kubelet.json': JSON.stringify(kubeletSettings(dnsAddress, cgroup)),
   };
 }
@@ -120,6 +121,7 @@ function kubeletSettings(dnsAddress: string, cgroup: string): object {
     clusterDomain: 'cluster.local',
     clusterDNS: [dnsAddress],
     resolvConf: '',
+    staticPodPath: `${IN_NODE.folder}/${STATIC_PODS}`,
     volumePluginDir: '/var/lib/volume-plugins',
     // The machine is someone's workstation: its swap, full disk and memory are not the kubelet's to police.
     failSwapOn: false,

@@ -13,3 +13,6 @@ export const API_PORT = 6443;
 
 /** In a cluster's folder: the names below `.invalid` that its DNS answers for. */
 export const HOSTS_FILE = 'hosts';
+
+/** In a node's folder: the manifests of its static pods. */
+export const STATIC_PODS = 'manifests';

@@ -1182,6 +1182,116 @@ export interface paths {
         patch: operations["SetsController_patch"];
         trace?: never;
     };
+    "/api/v1/namespaces/{namespace}/clusters/{name}/connect": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["ConnectController_connect"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/users/{name}/credentials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["UsersController_credentials"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/users/{name}/rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["UsersController_rotate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["UsersController_all"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        get: operations["UsersController_list"];
+        put?: never;
+        post: operations["UsersController_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/users/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["UsersController_get"];
+        put: operations["UsersController_replace"];
+        post?: never;
+        delete: operations["UsersController_delete"];
+        options?: never;
+        head?: never;
+        patch: operations["UsersController_patch"];
+        trace?: never;
+    };
     "/api/v1/apply": {
         parameters: {
             query?: never;
@@ -1270,8 +1380,17 @@ export interface components {
                 };
                 tls?: {
                     enabled?: boolean;
+                    caSecretRef?: {
+                        name: string;
+                    };
+                    issuerRef?: {
+                        name: string;
+                        kind?: string;
+                        group?: string;
+                    };
                 };
                 auth?: {
+                    enabled?: boolean;
                     secretRef?: {
                         name: string;
                     };
@@ -1614,6 +1733,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    serviceName?: string & (string);
                     annotations?: {
                         [key: string]: string;
                     };
@@ -1665,11 +1785,38 @@ export interface components {
                         namespace?: string;
                         selector: string;
                         port?: number;
+                        credentials?: {
+                            ca?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            cert?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            key?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            username?: string;
+                            password?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                        };
                     };
                     secretRef?: {
                         name: string;
                     };
                     serverName?: string;
+                    metrics?: {
+                        port: number;
+                        scheme?: "http" | "https";
+                    };
                 };
                 allowMaintenance?: boolean;
                 maintenance?: {
@@ -1883,8 +2030,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -2227,6 +2383,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -2278,11 +2435,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -2460,8 +2644,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -2804,6 +2997,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -2855,11 +3049,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -3995,8 +4216,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -4339,6 +4569,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -4390,11 +4621,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -4561,6 +4819,49 @@ export interface components {
             };
             status?: unknown;
         };
+        EtcdUserManifest: {
+            apiVersion: "etcdhub.dev/v1";
+            kind: "EtcdUser";
+            metadata: {
+                name: string;
+                namespace?: string;
+                labels?: {
+                    [key: string]: string;
+                };
+                annotations?: {
+                    [key: string]: string;
+                };
+                resourceVersion?: string;
+                uid?: string;
+                generation?: number;
+                creationTimestamp?: string;
+                deletionTimestamp?: string;
+                deletionGracePeriodSeconds?: number;
+                generateName?: string;
+                selfLink?: string;
+                finalizers?: string[];
+                ownerReferences?: unknown[];
+                managedFields?: unknown[];
+                managedBy?: string;
+                managedIn?: string;
+            };
+            spec: {
+                cluster: string;
+                permissions?: {
+                    prefix: string;
+                    access: "Read" | "ReadWrite";
+                }[];
+                root?: boolean;
+                login?: "Certificate" | "Password";
+                deliverTo?: {
+                    context?: string;
+                    namespace?: string;
+                    secretName?: string;
+                    format?: "Default" | "ClusterAPI" | "Cilium" | "Kamaji";
+                }[];
+            };
+            status?: unknown;
+        };
         SecretManifest: {
             apiVersion: "v1";
             kind: "Secret";
@@ -4667,8 +4968,17 @@ export interface components {
                 version?: string;
                 tls?: {
                     enabled?: boolean;
+                    caSecretRef?: {
+                        name: string;
+                    };
+                    issuerRef?: {
+                        name: string;
+                        kind?: string;
+                        group?: string;
+                    };
                 };
                 auth?: {
+                    enabled?: boolean;
                     secretRef?: {
                         name: string;
                     };
@@ -5011,6 +5321,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    serviceName?: string & (string);
                     annotations?: {
                         [key: string]: string;
                     };
@@ -5087,8 +5398,17 @@ export interface components {
                 version?: string;
                 tls?: {
                     enabled?: boolean;
+                    caSecretRef?: {
+                        name: string;
+                    };
+                    issuerRef?: {
+                        name: string;
+                        kind?: string;
+                        group?: string;
+                    };
                 };
                 auth?: {
+                    enabled?: boolean;
                     secretRef?: {
                         name: string;
                     };
@@ -5431,6 +5751,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    serviceName?: string & (string);
                     annotations?: {
                         [key: string]: string;
                     };
@@ -6270,8 +6591,17 @@ export interface components {
                 };
                 tls?: {
                     enabled?: boolean;
+                    caSecretRef?: {
+                        name: string;
+                    };
+                    issuerRef?: {
+                        name: string;
+                        kind?: string;
+                        group?: string;
+                    };
                 };
                 auth?: {
+                    enabled?: boolean;
                     secretRef?: {
                         name: string;
                     };
@@ -6614,6 +6944,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    serviceName?: string & (string);
                     annotations?: {
                         [key: string]: string;
                     };
@@ -6665,11 +6996,38 @@ export interface components {
                         namespace?: string;
                         selector: string;
                         port?: number;
+                        credentials?: {
+                            ca?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            cert?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            key?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            username?: string;
+                            password?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                        };
                     };
                     secretRef?: {
                         name: string;
                     };
                     serverName?: string;
+                    metrics?: {
+                        port: number;
+                        scheme?: "http" | "https";
+                    };
                 };
                 allowMaintenance?: boolean;
                 maintenance?: {
@@ -6882,8 +7240,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -7226,6 +7593,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -7277,11 +7645,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -7459,8 +7854,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -7803,6 +8207,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -7854,11 +8259,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -8990,8 +9422,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -9334,6 +9775,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -9385,11 +9827,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -9556,6 +10025,48 @@ export interface components {
             };
             status?: unknown;
         } | {
+            apiVersion: "etcdhub.dev/v1";
+            kind: "EtcdUser";
+            metadata: {
+                name: string;
+                namespace?: string;
+                labels?: {
+                    [key: string]: string;
+                };
+                annotations?: {
+                    [key: string]: string;
+                };
+                resourceVersion?: string;
+                uid?: string;
+                generation?: number;
+                creationTimestamp?: string;
+                deletionTimestamp?: string;
+                deletionGracePeriodSeconds?: number;
+                generateName?: string;
+                selfLink?: string;
+                finalizers?: string[];
+                ownerReferences?: unknown[];
+                managedFields?: unknown[];
+                managedBy?: string;
+                managedIn?: string;
+            };
+            spec: {
+                cluster: string;
+                permissions?: {
+                    prefix: string;
+                    access: "Read" | "ReadWrite";
+                }[];
+                root?: boolean;
+                login?: "Certificate" | "Password";
+                deliverTo?: {
+                    context?: string;
+                    namespace?: string;
+                    secretName?: string;
+                    format?: "Default" | "ClusterAPI" | "Cilium" | "Kamaji";
+                }[];
+            };
+            status?: unknown;
+        } | {
             apiVersion: "v1";
             kind: "Secret";
             metadata: {
@@ -9641,8 +10152,17 @@ export interface components {
                 };
                 tls?: {
                     enabled?: boolean;
+                    caSecretRef?: {
+                        name: string;
+                    };
+                    issuerRef?: {
+                        name: string;
+                        kind?: string;
+                        group?: string;
+                    };
                 };
                 auth?: {
+                    enabled?: boolean;
                     secretRef?: {
                         name: string;
                     };
@@ -9985,6 +10505,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    serviceName?: string & (string);
                     annotations?: {
                         [key: string]: string;
                     };
@@ -10036,11 +10557,38 @@ export interface components {
                         namespace?: string;
                         selector: string;
                         port?: number;
+                        credentials?: {
+                            ca?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            cert?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            key?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                            username?: string;
+                            password?: {
+                                secret?: string;
+                                configMap?: string;
+                                key: string;
+                            };
+                        };
                     };
                     secretRef?: {
                         name: string;
                     };
                     serverName?: string;
+                    metrics?: {
+                        port: number;
+                        scheme?: "http" | "https";
+                    };
                 };
                 allowMaintenance?: boolean;
                 maintenance?: {
@@ -10372,8 +10920,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -10716,6 +11273,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -10767,11 +11325,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -10949,8 +11534,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -11293,6 +11887,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -11344,11 +11939,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -12612,8 +13234,17 @@ export interface components {
                         };
                         tls?: {
                             enabled?: boolean;
+                            caSecretRef?: {
+                                name: string;
+                            };
+                            issuerRef?: {
+                                name: string;
+                                kind?: string;
+                                group?: string;
+                            };
                         };
                         auth?: {
+                            enabled?: boolean;
                             secretRef?: {
                                 name: string;
                             };
@@ -12956,6 +13587,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            serviceName?: string & (string);
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -13007,11 +13639,38 @@ export interface components {
                                 namespace?: string;
                                 selector: string;
                                 port?: number;
+                                credentials?: {
+                                    ca?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    cert?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    key?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                    username?: string;
+                                    password?: {
+                                        secret?: string;
+                                        configMap?: string;
+                                        key: string;
+                                    };
+                                };
                             };
                             secretRef?: {
                                 name: string;
                             };
                             serverName?: string;
+                            metrics?: {
+                                port: number;
+                                scheme?: "http" | "https";
+                            };
                         };
                         allowMaintenance?: boolean;
                         maintenance?: {
@@ -13202,6 +13861,84 @@ export interface components {
                     observedGeneration?: number;
                 }[];
             };
+        };
+        EtcdUser: {
+            apiVersion: "etcdhub.dev/v1";
+            kind: "EtcdUser";
+            metadata: {
+                name: string;
+                namespace: string;
+                labels: {
+                    [key: string]: string;
+                };
+                annotations: {
+                    [key: string]: string;
+                };
+                resourceVersion?: string;
+                uid?: string;
+                generation?: number;
+                creationTimestamp?: string;
+                deletionTimestamp?: string;
+                deletionGracePeriodSeconds?: number;
+                generateName?: string;
+                selfLink?: string;
+                finalizers?: string[];
+                ownerReferences?: unknown[];
+                managedFields?: unknown[];
+                managedBy?: string;
+                managedIn?: string;
+            };
+            spec: {
+                cluster: string;
+                permissions?: {
+                    prefix: string;
+                    access: "Read" | "ReadWrite";
+                }[];
+                root?: boolean;
+                login?: "Certificate" | "Password";
+                deliverTo?: {
+                    context?: string;
+                    namespace?: string;
+                    secretName?: string;
+                    format: "Default" | "ClusterAPI" | "Cilium" | "Kamaji";
+                }[];
+            };
+            status: {
+                observedGeneration: number;
+                username?: string;
+                login?: "Certificate" | "Password";
+                endpoints: string[];
+                credentialsTime?: string;
+                certificateExpiryTime?: string;
+                formerLogins?: {
+                    username: string;
+                    until: string;
+                }[];
+                deliveries: {
+                    context: string;
+                    namespace: string;
+                    secretName: string;
+                    format: "Default" | "ClusterAPI" | "Cilium" | "Kamaji";
+                    delivered: boolean;
+                    message?: string;
+                }[];
+                conditions: {
+                    type: string;
+                    status: "True" | "False" | "Unknown";
+                    reason: string;
+                    message: string;
+                    lastTransitionTime: string;
+                    observedGeneration?: number;
+                }[];
+            };
+        };
+        UserCredentials: {
+            endpoints: string[];
+            username?: string;
+            password?: string;
+            "ca.crt"?: string;
+            "tls.crt"?: string;
+            "tls.key"?: string;
         };
         StoredBackup: {
             format: 1;
@@ -13545,7 +14282,7 @@ export interface components {
         ApplyResult: {
             dryRun: boolean;
             items: {
-                kind: "EtcdCluster" | "EtcdClusterSet" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdBackupPolicy" | "EtcdRestore" | "Secret";
+                kind: "EtcdCluster" | "EtcdClusterSet" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdBackupPolicy" | "EtcdRestore" | "EtcdUser" | "Secret";
                 namespace: string;
                 name: string;
                 action: "created" | "configured" | "unchanged";
@@ -13621,7 +14358,7 @@ export interface components {
         };
         UnconfirmedList: {
             items: {
-                kind: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule";
+                kind: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdUser";
                 namespace?: string;
                 name: string;
             }[];
@@ -16471,7 +17208,7 @@ export interface operations {
     UnconfirmedController_list: {
         parameters: {
             query?: {
-                kind?: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule";
+                kind?: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdUser";
                 namespace?: string;
                 name?: string;
             };
@@ -16502,7 +17239,7 @@ export interface operations {
     UnconfirmedController_confirm: {
         parameters: {
             query?: {
-                kind?: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule";
+                kind?: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdUser";
                 namespace?: string;
                 name?: string;
             };
@@ -17188,6 +17925,350 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EtcdClusterSet"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ConnectController_connect: {
+        parameters: {
+            query?: {
+                user?: string;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            101: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_credentials: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserCredentials"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_rotate: {
+        parameters: {
+            query?: {
+                overlap?: string;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdUser"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_all: {
+        parameters: {
+            query?: {
+                limit?: number;
+                continue?: string;
+                labelSelector?: string;
+                cluster?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["EtcdUser"][];
+                        continue: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                continue?: string;
+                labelSelector?: string;
+                cluster?: string;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["EtcdUser"][];
+                        continue: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_create: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EtcdUserManifest"];
+                "application/yaml": components["schemas"]["EtcdUserManifest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdUser"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdUser"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_replace: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EtcdUserManifest"];
+                "application/yaml": components["schemas"]["EtcdUserManifest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdUser"];
+                };
+            };
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdUser"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_delete: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdUser"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UsersController_patch: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MergePatch"];
+                "application/merge-patch+json": components["schemas"]["MergePatch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdUser"];
                 };
             };
             default: {

@@ -230,17 +230,50 @@ spec:
                               maxLength: 253
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                         tls:
-                          description: "Default: on, wherever the provider can."
+                          description: TLS for clients and peers, and where its certificates come from.
                           type: object
                           properties:
                             enabled:
+                              description: "Default: on, wherever the provider can."
                               type: boolean
+                            caSecretRef:
+                              description: "A Secret in the same namespace with the tls.crt and tls.key of the CA to issue from. Default: a CA that the hub makes."
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            issuerRef:
+                              description: The cert-manager issuer that is to sign, in the cluster's context.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                kind:
+                                  description: "Default: Issuer, in the target namespace."
+                                  type: string
+                                  pattern: ^[A-Z][A-Za-z0-9]{0,62}$
+                                group:
+                                  description: "Default: cert-manager.io."
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                         auth:
-                          description: How the hub logs in, once etcd's own authentication is on.
+                          description: etcd's own logins, and how the hub logs in.
                           type: object
                           properties:
+                            enabled:
+                              description: With true, the hub turns the logins on and keeps them on. With false, it turns them off again.
+                              type: boolean
                             secretRef:
-                              description: A Secret in the same namespace with the username and password of an etcd user that has the root role.
+                              description: A Secret in the same namespace with the hub's username and password, for a user with the root role. With enabled, the default is one that the hub generates.
                               type: object
                               required:
                                 - name
@@ -1341,6 +1374,15 @@ spec:
                                 - ClusterIP
                                 - NodePort
                                 - LoadBalancer
+                            serviceName:
+                              description: "Default: the cluster's name, and -client."
+                              type: string
+                              maxLength: 63
+                              allOf:
+                                - type: string
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                - type: string
+                                  pattern: ^[a-z]
                             annotations:
                               type: object
                               additionalProperties:
@@ -1492,6 +1534,83 @@ spec:
                                   type: integer
                                   minimum: 1
                                   maximum: 65535
+                                credentials:
+                                  type: object
+                                  description: Read from the pods' namespace, and followed. Each replaces the same value of secretRef.
+                                  properties:
+                                    ca:
+                                      type: object
+                                      required:
+                                        - key
+                                      properties:
+                                        secret:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                        configMap:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          maxLength: 253
+                                    cert:
+                                      type: object
+                                      required:
+                                        - key
+                                      properties:
+                                        secret:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                        configMap:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          maxLength: 253
+                                    key:
+                                      type: object
+                                      required:
+                                        - key
+                                      properties:
+                                        secret:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                        configMap:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          maxLength: 253
+                                    username:
+                                      description: "Default: root, if there is a password."
+                                      type: string
+                                      minLength: 1
+                                      maxLength: 253
+                                    password:
+                                      type: object
+                                      required:
+                                        - key
+                                      properties:
+                                        secret:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                        configMap:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          maxLength: 253
                             secretRef:
                               description: A Secret in the same namespace with ca.crt, tls.crt, tls.key, username, password.
                               type: object
@@ -1507,6 +1626,22 @@ spec:
                               type: string
                               maxLength: 253
                               pattern: ^[-\w.:]+$
+                            metrics:
+                              description: Where each member serves /metrics, if its client port does not.
+                              type: object
+                              required:
+                                - port
+                              properties:
+                                port:
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 65535
+                                scheme:
+                                  description: "Default: http."
+                                  type: string
+                                  enum:
+                                    - http
+                                    - https
                         allowMaintenance:
                           description: An imported cluster is only watched until this is set.
                           type: boolean

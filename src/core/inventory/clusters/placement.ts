@@ -11,6 +11,8 @@ interface SeparatePlacement extends Placement {
   clusterId?: string;
   /** Since when neither side has taken writes, in epoch milliseconds. Stored just before the alarm is raised. */
   stoppedAt?: number;
+  /** The source is an import that gives its Service to the copy, and is then stopped. */
+  handsOver?: true;
 }
 
 /** A target that a move is preparing, or that a move could not clean up. */

@@ -86,8 +86,10 @@ function judge(check: CheckContext, seen: SeenCertificate[]): InspectionResult |
 
 export const certificates: Inspection = {
   cost: 'light',
-  intervalMs: ({ previous, reading, roundMs }) =>
-    (previous?.severity === 'ok' && reading.health === 'Healthy' ? ROUNDS_WHILE_OK : 1) * roundMs,
+  intervalMs: ({ cluster, previous, reading, roundMs }) => {
+    const { caProblem } = cluster.progress.published.providerStatus;
+    return (previous?.severity === 'ok' && reading.health === 'Healthy' && !caProblem ? ROUNDS_WHILE_OK : 1) * roundMs;
+  },
   async inspect(check) {
     const errors = [check.reading.detail.message, ...check.members.flatMap(({ error }) => error ?? [])];
     const seen: SeenCertificate[] = [];

@@ -18,6 +18,7 @@ import { awaitAddress, ensureShared, removeShared, sharedObjects } from '../shar
 import { issuePeerFiles } from '../workload.js';
 import { removeMoveObjects } from './move-objects.js';
 import { checkTarget, runTrialPod, TRIAL } from './room.js';
+import { takeOver } from './takeover.js';
 
 const POD_REMOVAL_TIMEOUT_MS = 10_000;
 
@@ -44,6 +45,7 @@ async function prepareCopy(scope: HookScope, copy: NonNullable<Arrival['copy']>)
 export const arrival: ArrivalHooks = {
   checkTarget,
   runTrialPod,
+  takeOver,
 
   async prepare(scope, { sameNamespace, copy }) {
     // The trial pod is removed here, since `runTrialPod` would otherwise have to begin again after a crash.

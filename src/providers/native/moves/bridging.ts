@@ -43,7 +43,7 @@ export const bridgeHooks: BridgeHooks = {
 
   async tryRoom(scope) {
     try {
-      return firstRequeue(await checkTarget(scope, false), await checkNoOldSide(scope)) ?? (await runTrialPod(scope));
+      return firstRequeue(await checkTarget(scope), await checkNoOldSide(scope)) ?? (await runTrialPod(scope));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       return blocked(error.reason, error.message);

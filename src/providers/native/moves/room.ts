@@ -1,5 +1,5 @@
 import { Reason } from '../../../api/reason.js';
-import { STATEFUL_SET, VOLUME_CLAIM } from '../../../clients/kube/objects.js';
+import { STATEFUL_SET, VOLUME_CLAIM, type KubeObject } from '../../../clients/kube/objects.js';
 import { NotOwnedError, OWNER_LABEL } from '../../../clients/kube/owned-objects.js';
 import { containerStatusOf } from '../../../clients/kube/pods.js';
 import { listStorageClasses, unlessForbidden } from '../../../clients/kube/storage-classes.js';
@@ -35,15 +35,16 @@ async function checkStorageClass({ cluster, kube, signal, contextName }: Cluster
   );
 }
 
-export async function checkTarget(scope: ClusterScope, sameNamespace: boolean): Promise<HookResult> {
+export async function checkTarget(
+  scope: ClusterScope,
+  goesWithSource?: (object: KubeObject) => boolean,
+): Promise<HookResult> {
   const { cluster, kube, objects, signal } = scope;
   const { items: claims } = await kube.list(VOLUME_CLAIM, { ...sameNameSelectionOf(cluster), signal });
   if (claims.length > 0) return blockedByRetainedData(claims, 'The hub never writes over them');
   for (const { kind, object } of await sharedObjects(scope, [])) {
     const live = await objects.fetch(kind, object.metadata);
-    const goesWithSource =
-      sameNamespace && live?.metadata.ownerReferences?.some((owner) => owner.name === cluster.name);
-    if (live && !objects.owns(live) && !goesWithSource) throw new NotOwnedError(kind, live);
+    if (live && !objects.owns(live) && !goesWithSource?.(live)) throw new NotOwnedError(kind, live);
   }
   const { issuerRef } = cluster.spec.tls ?? {};
   return (issuerRef && (await obstacleToIssuer(scope, issuerRef))) ?? checkStorageClass(scope);
