@@ -29,10 +29,13 @@ describe.skipIf(noKubernetes)("leaving a stand-in for Bitnami's chart", () => {
       const before = (await eventually(() => keysIn('writer'))).length;
       await eventually(async () => expect((await keysIn('writer')).length).toBeGreaterThan(before + 2), 60_000);
       const written = await keysIn('writer');
-      await eventually(
-        async () => expect((await keysIn('watcher')).filter((key) => written.includes(key))).toEqual(written),
-        60_000,
-      );
+      await eventually(async () => {
+        const log = await namespace.kubectl('logs', 'app', '-c', 'watcher', '--tail=30');
+        expect(
+          (await keysIn('watcher')).filter((key) => written.includes(key)),
+          log,
+        ).toEqual(written);
+      });
     };
     await untilServed();
     const service = () => namespace.get(`service/${RELEASE}`);
@@ -54,7 +57,6 @@ describe.skipIf(noKubernetes)("leaving a stand-in for Bitnami's chart", () => {
     );
     const moved = await hub.cli(['move', id, '--yes']);
     expect(moved, moved.stderr).toMatchObject({ code: 0, stdout: expect.stringContaining('Writes were stopped for') });
-    console.log(plan.stdout, plan.stderr, moved.stdout);
     await untilServed();
     const { status } = await hub.until(id, 'Ready');
     expect(status.endpoints).toEqual([`http://${RELEASE}.${namespace.name}.svc:2379`]);

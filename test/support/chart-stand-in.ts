@@ -196,7 +196,7 @@ export function applicationPod() {
     'n=0; while :; do n=$((n+1)); etcdctl --command-timeout=2s put app/$n x >/dev/null 2>&1 && echo app/$n; sleep 0.3; done';
   const containers = [
     { ...common, name: 'writer', command: ['/tools/sh', '-c', writing] },
-    { ...common, name: 'watcher', command: ['etcdctl', 'watch', '--prefix', 'app/', '--rev=1'] },
+    { ...common, name: 'watcher', command: ['etcdctl', '--debug', 'watch', '--prefix', 'app/', '--rev=1'] },
   ];
   return {
     apiVersion: 'v1',

@@ -81,11 +81,17 @@ export async function findHandover(
 /** Clients stay on the connections that they have, so only the end of the old pods brings them to the copy. */
 export async function stopWorkload(scope: ClusterScope): Promise<HookResult> {
   const { cluster, kube, objects, signal } = scope;
-  const statefulSet = await statefulSetOf(scope);
-  const spec = { replicas: 0, persistentVolumeClaimRetentionPolicy: { whenScaled: 'Retain' } };
-  if (statefulSet && statefulSet.spec?.replicas !== 0) await objects.patch(STATEFUL_SET, statefulSet, { spec });
   const { namespace, selector: labelSelector } = cluster.spec.connection?.pods ?? {};
-  const { items } = await kube.list(POD, { namespace, labelSelector, signal });
+  const [statefulSet, { items }] = await Promise.all([
+    statefulSetOf(scope),
+    kube.list(POD, { namespace, labelSelector, signal }),
+  ]);
+  if (statefulSet && statefulSet.spec?.replicas !== 0) {
+    // A member that stops in its own time cancels its watches for want of a leader. One that is killed lets them resume.
+    await Promise.all(items.map((pod) => kube.delete(POD, pod, { signal, gracePeriodSeconds: 1 })));
+    const spec = { replicas: 0, persistentVolumeClaimRetentionPolicy: { whenScaled: 'Retain' } };
+    await objects.patch(STATEFUL_SET, statefulSet, { spec });
+  }
   const message = `Waiting for ${count(items.length, 'pod')} of the source to go`;
   return items.length === 0 ? done : { ...blocked('Stopping', message), retryInMs: 500 };
 }

@@ -105,7 +105,7 @@ export class Switchover {
     const stop = { action: 'StopSource', description: 'Stop the source, and keep its volumes until it is released' };
     const vacate = { action: 'Vacate', description: 'Delete the source, as far as to free its names', exclusive: true };
     const open = { action: 'Open', description: 'Let the new members take writes', exclusive: true, urgent: true };
-    if (source.handsOver) return [open, HAND_OVER, settle, stop];
+    if (source.handsOver) return [open, HAND_OVER, settle, { ...stop, description: "See the source's pods end" }];
     if (!this.sources.isManaged(source.spec)) return [open, settle];
     // A pod on a dead node never goes, and must not keep applications from their address.
     return sameNamespace ? [open, vacate, settle, stop] : [open, stop, settle];

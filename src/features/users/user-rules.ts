@@ -123,7 +123,10 @@ export function checkUserOf(cluster: ClusterRecord, { spec }: UserManifest): Fie
 
 export function warnOfUser(cluster: ClusterRecord | null, { spec }: UserManifest): FieldProblem[] {
   // An import may have its logins on without the hub's doing. The user's status says what etcd says.
-  const isOpen = cluster && !hasLogins(cluster.spec) && !cluster.spec.connection?.secretRef;
+  const isOpen =
+    cluster &&
+    !hasLogins(cluster.spec) &&
+    !(cluster.spec.connection?.secretRef ?? cluster.spec.connection?.pods?.credentials);
   const kamaji = spec.deliverTo?.findIndex(({ format }) => format === 'Kamaji') ?? -1;
   return [
     ...problemIf(!cluster, 'spec.cluster', `There is no cluster ${spec.cluster} yet. The user waits for it.`),

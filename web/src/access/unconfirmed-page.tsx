@@ -17,6 +17,7 @@ const KINDS: Record<Unconfirmed['kind'], { word: string; confirmed: string }> = 
   EtcdCluster: { word: 'Cluster', confirmed: 'Deleting it destroys its data, at once if it is being deleted.' },
   EtcdBackup: { word: 'Backup', confirmed: 'Deleting it removes its object, at once if it is being deleted.' },
   EtcdBackupSchedule: { word: 'Schedule', confirmed: 'Its retention removes backups again.' },
+  EtcdUser: { word: 'User', confirmed: 'If etcd no longer has it, it is made again.' },
 };
 
 const nameOf = ({ namespace, name }: Unconfirmed): string => (namespace ? `${namespace}/${name}` : name);
@@ -46,14 +47,15 @@ function ConfirmDialog({ items, onClose }: Closable & { items: Unconfirmed[] }):
   const one = items.length === 1 ? items[0] : undefined;
   const outcome = one
     ? KINDS[one.kind].confirmed
-    : 'Each token gives access again, and each policy Delete and retention destroys data again.';
+    : 'Each token and user gives access again, and each policy Delete and retention destroys data again.';
   return (
     <FormDialog
       title={`Confirm ${one ? nameOf(one) : count(items.length, 'object')}`}
       form={{
         body: <Note tone="warn">{outcome}</Note>,
         action: 'Confirm',
-        destroys: one?.kind === 'Token' ? undefined : (one?.name ?? `confirm ${items.length}`),
+        destroys:
+          one?.kind === 'Token' || one?.kind === 'EtcdUser' ? undefined : (one?.name ?? `confirm ${items.length}`),
       }}
       submit={() => api.POST('/api/v1/unconfirmed/confirm', { params: { query: one } })}
       onClose={onClose}

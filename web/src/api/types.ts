@@ -37,6 +37,7 @@ export type Role = Schemas['Token']['role'];
 export type Schedule = Schemas['EtcdBackupSchedule'];
 export type Token = Schemas['Token'];
 export type Unconfirmed = Schemas['UnconfirmedList']['items'][number];
+export type User = Schemas['EtcdUser'];
 export type WorkProgress = NonNullable<Operation['progress']>;
 
 export type Input<Name extends keyof Schemas> = Schemas[Name];

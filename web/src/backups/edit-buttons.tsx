@@ -5,7 +5,7 @@ import { idOf } from '../api/client';
 import type { Metadata } from '../api/types';
 
 interface Props {
-  plural: 'backupschedules' | 'backuppolicies';
+  plural: 'backupschedules' | 'backuppolicies' | 'users';
   metadata: Metadata;
   onDelete: () => void;
 }

@@ -16,6 +16,7 @@ import { clusterPath } from '../ui/links';
 import { NotThere } from '../ui/not-there';
 import { Loaded } from '../ui/states';
 import { StaleContext } from '../ui/status';
+import { ClusterUsers } from '../users/cluster-users';
 import { Actions } from './actions';
 import { Charts } from './charts';
 import { contextsOf } from './contexts-of';
@@ -34,6 +35,7 @@ function TabContent({ tab, cluster, isKnown }: { tab?: string; cluster: Cluster;
   if (tab === 'recovery') return <Recovery cluster={cluster} />;
   if (tab === 'keys') return <KeyBrowser cluster={cluster} />;
   if (tab === 'changes') return <Changes cluster={cluster} />;
+  if (tab === 'users') return <ClusterUsers cluster={cluster} />;
   if (tab === 'spec') return <Spec cluster={cluster} />;
   return (
     <>
@@ -85,6 +87,7 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
           [`${path}/recovery`, 'Recovery'],
           [`${path}/keys`, 'Keys'],
           ...changes,
+          [`${path}/users`, 'Users'],
           [`${path}/spec`, 'Spec'],
         ]}
       />

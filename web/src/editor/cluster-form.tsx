@@ -33,6 +33,17 @@ const SPEC_FIELDS: Field[] = [
     ],
   },
   {
+    path: 'spec.auth.enabled',
+    label: 'etcd’s logins',
+    kind: 'boolean',
+    options: [
+      { value: '', label: 'Leave them as they are' },
+      { value: 'true', label: 'On' },
+      { value: 'false', label: 'Off' },
+    ],
+    help: 'Only with these on is a user kept to its keys.',
+  },
+  {
     path: 'spec.allowMaintenance',
     label: 'Allow maintenance, such as defragmentation',
     kind: 'checkbox',
@@ -47,6 +58,7 @@ const RARER_FIELDS: Field[] = [
     label: 'Service type',
     options: [{ value: '', label: 'The default' }, 'ClusterIP', 'NodePort', 'LoadBalancer'],
   },
+  { path: 'spec.expose.serviceName', label: 'Service name', placeholder: 'The cluster’s, and -client' },
   {
     path: 'spec.expose.loadBalancerSourceRanges',
     label: 'Load balancer’s source ranges',
@@ -59,6 +71,12 @@ const RARER_FIELDS: Field[] = [
     label: 'Host names for the certificates',
     kind: 'list',
     placeholder: 'etcd.example',
+  },
+  { path: 'spec.tls.issuerRef.name', label: 'cert-manager issuer', placeholder: 'None' },
+  {
+    path: 'spec.tls.issuerRef.kind',
+    label: 'Kind of issuer',
+    options: [{ value: '', label: 'Issuer' }, 'ClusterIssuer'],
   },
   { path: 'spec.image.repository', label: 'Image', placeholder: 'quay.io/coreos/etcd' },
   { path: 'spec.pod.resources.requests.cpu', label: 'CPU request', placeholder: '50m' },
@@ -101,7 +119,13 @@ const DATA_FIELDS: Field[] = [
 const LOGIN_FIELD: Field = {
   path: 'spec.auth.secretRef.name',
   label: 'The hub’s login',
-  help: 'An etcd user with the root role. Needed once etcd’s authentication is on.',
+  help: 'An etcd user with the root role. With none, the hub makes one when it turns the logins on.',
+};
+
+const CA_FIELD: Field = {
+  path: 'spec.tls.caSecretRef.name',
+  label: 'Your own CA',
+  help: 'The hub issues certificates from it.',
 };
 
 const PLACEMENT = ['spec.provider', 'spec.context', 'spec.targetNamespace'];
@@ -152,6 +176,7 @@ function connectionFields(draft: Draft, namespace: string, context: Field): Fiel
     },
     secretField({ path: 'spec.connection.secretRef.name', label: 'Certificates or login' }, namespace, 'etcd'),
     { path: 'spec.connection.serverName', label: 'Name to verify', placeholder: 'The advertised host' },
+    { path: 'spec.connection.metrics.port', label: 'Metrics port', kind: 'number', placeholder: 'The client port' },
   ];
 }
 
@@ -195,6 +220,7 @@ function fieldsFor(
     { path: 'metadata.labels', label: 'Labels', kind: 'labels', placeholder: 'tier=gold, team=shop' },
     ...(creates ? [{ path: 'spec.deletionPolicy', label: 'When it is deleted', options: DELETION_POLICIES }] : []),
     ...RARER_FIELDS.filter((field) => honours(provider, field)),
+    ...(honours(provider, CA_FIELD) ? [secretField(CA_FIELD, namespace, 'ca')] : []),
     ...(honours(provider, LOGIN_FIELD) ? [secretField(LOGIN_FIELD, namespace, 'login')] : []),
     { path: 'spec.paused', label: 'Paused: change nothing downstream', kind: 'checkbox' },
   ];

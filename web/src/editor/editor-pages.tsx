@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { useLocation, useParams } from 'react-router';
 import { api, ApiError, bodyOf, idOf, named, sendYaml } from '../api/client';
 import { ONCE } from '../api/queries';
-import type { Cluster, ClusterSet, Policy, Schedule } from '../api/types';
+import type { Cluster, ClusterSet, Policy, Schedule, User } from '../api/types';
 import { awaitsData } from '../cluster/had-data-note';
 import { isDraft, valueAt, withValue } from '../forms/paths';
 import { useSession } from '../session/session';
@@ -16,9 +16,9 @@ import { fixedFields } from './cluster-form';
 import { apply, create, Editor, type Store } from './editor';
 import { manifestOf, soleDocumentOf, toYaml } from './manifest';
 
-const EDITABLE = ['clusters', 'clustersets', 'backupschedules', 'backuppolicies'] as const;
+const EDITABLE = ['clusters', 'clustersets', 'backupschedules', 'backuppolicies', 'users'] as const;
 
-type Editable = Cluster | ClusterSet | Schedule | Policy;
+type Editable = Cluster | ClusterSet | Schedule | Policy | User;
 
 export function CreatePage({ importing = false }: { importing?: boolean }): ReactNode {
   const { homeNamespace: namespace, hub } = useSession();
@@ -55,7 +55,7 @@ export function ApplyPage(): ReactNode {
     <>
       <PageHeading
         title="Apply YAML"
-        about="Clusters, sets, schedules, policies, backups, restores and Secrets: created or replaced, all or nothing."
+        about="Clusters, sets, users, schedules, policies, backups, restores and Secrets: created or replaced, all or nothing."
       />
       <Editor key={key} initial={typeof state === 'string' ? state : ''} startsAs="YAML" />
     </>

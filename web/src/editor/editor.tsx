@@ -5,6 +5,7 @@ import { useNavigate } from 'react-router';
 import { idOf, sendYaml } from '../api/client';
 import { useChange } from '../api/queries';
 import type { ApplyResult } from '../api/types';
+import { valueAt, type Draft } from '../forms/paths';
 import { Yaml } from '../ui/code';
 import { Panel } from '../ui/layout';
 import { Empty, Failure, Loading, Note } from '../ui/states';
@@ -36,9 +37,10 @@ export function create(text: string, dryRun: boolean): Promise<ApplyResult> {
   return sendYaml('POST', `/apply?createOnly=true&dryRun=${dryRun}`, text);
 }
 
-function pageOf({ items }: ApplyResult): string {
+function pageOf({ items }: ApplyResult, draft: Draft | undefined): string {
   const [first, ...others] = items.filter(({ kind }) => kind !== 'Secret');
   if (!first || others.length > 0) return '/';
+  const cluster = valueAt(draft, 'spec.cluster');
   const pages = {
     EtcdCluster: `/clusters/${idOf(first)}`,
     EtcdClusterSet: `/sets/${idOf(first)}`,
@@ -46,6 +48,7 @@ function pageOf({ items }: ApplyResult): string {
     EtcdBackupSchedule: '/backups/schedules',
     EtcdBackupPolicy: '/backups/policies',
     EtcdRestore: '/backups/restores',
+    EtcdUser: typeof cluster === 'string' ? `/clusters/${first.namespace}/${cluster}/users` : '/',
     Secret: '/',
   };
   return pages[first.kind];
@@ -68,7 +71,7 @@ export function Editor({ initial, stored, fixed = [], startsAs, store }: Props):
   const result = preview.data;
   const save = useChange(
     () => (store ?? apply)(text, false),
-    () => result && navigate(pageOf(result)),
+    () => result && navigate(pageOf(result, draft)),
   );
   const edit = (next: string): void => {
     setText(next);

@@ -23,6 +23,10 @@ const PURPOSES = {
     username: { label: 'User name', required: true },
     password: { label: 'Password', kind: 'password', required: true },
   },
+  ca: {
+    'tls.crt': { label: 'CA certificate, and then its issuers', kind: 'textarea', required: true },
+    'tls.key': { label: 'CA key', kind: 'textarea', required: true },
+  },
   bucket: {
     AWS_ACCESS_KEY_ID: { label: 'Access key ID', required: true },
     AWS_SECRET_ACCESS_KEY: { label: 'Secret access key', kind: 'password', required: true },

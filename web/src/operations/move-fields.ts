@@ -33,6 +33,7 @@ const LIVE_FIELDS: Field[] = [
 ];
 
 const snapshotFields = (namespace: string): Field[] => [
+  { path: 'spec.expose.serviceName', label: 'Service name there', placeholder: 'The same' },
   { path: 'spec.version', label: 'Version there', placeholder: 'The same' },
   { path: 'writeStopLimit', label: 'Stop writes for at most', placeholder: '15m' },
   secretField(
