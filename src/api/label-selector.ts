@@ -50,6 +50,8 @@ export function matchesSelector(selector: string, labels: Labels): boolean {
 
 /** The same for a selector as Kubernetes' objects hold it. An empty one selects everything. */
 export function selects({ matchLabels = {}, matchExpressions = [] }: V1LabelSelector, labels: Labels): boolean {
-  const requirements = matchExpressions.map((one) => ({ values: [], ...one }) as LabelRequirement);
+  const requirements = matchExpressions.map(
+    ({ key, operator, values = [] }) => ({ key, operator, values }) as LabelRequirement,
+  );
   return hasLabels(labels, matchLabels) && requirements.every((requirement) => isMet(requirement, labels));
 }

@@ -76,7 +76,7 @@ describeInAll(noKubernetes)('real applications on delivered credentials', () => 
       await untilUser(hub, user);
       const secret = await namespace.secretValues(`${team}-etcd`);
       const nodes = await Promise.all(['a', 'b'].map((name) => startPatroni({ scope: 'main', name, prefix, secret })));
-      test.onTestFinished(async () => void (await Promise.all(nodes.map((node) => node.stop()))));
+      for (const node of nodes) test.onTestFinished(() => node.stop());
       const state = () =>
         eventually(async () => {
           const statuses = await Promise.all(nodes.map((node) => node.status()));

@@ -63,7 +63,7 @@ describe.skipIf(noKubernetes).concurrent("a control plane's etcd, as a real stat
       }),
     );
     const id = `${namespace.name}/east-control-plane`;
-    onTestFinished(async () => void (await Promise.all([rm(manifest), hub.delete(id), namespace.remove()])));
+    onTestFinished(() => Promise.all([rm(manifest), hub.delete(id)]).then(() => namespace.remove()));
     await eventually(() => namespace.kubectl('wait', 'pod', '--all', '--for=condition=Ready'), 90_000);
 
     const { stdout } = await hub.cli(['discover', 'east', '--target-namespace', namespace.name]);

@@ -7,7 +7,16 @@ import { clientOf, importOf } from '../support/backups.js';
 import { accessibilityFaults, chromiumPath, openPage, startBrowser } from '../support/browser.js';
 import { newestEtcd } from '../support/kubernetes.js';
 import { closedPort, kubeconfigFor } from '../support/relay.js';
-import { clusterManifest, clusterPath, secretManifest, setManifest, TestHub, TOKEN } from '../support/test-hub.js';
+import {
+  clusterManifest,
+  clusterPath,
+  eventually,
+  secretManifest,
+  setManifest,
+  TestHub,
+  TOKEN,
+} from '../support/test-hub.js';
+import { credentialsOf, etcdctlWith, importForUsers, REFUSED } from '../support/users.js';
 
 // The context is never reachable, so these tests need no Kubernetes.
 const native = { provider: 'native', context: 'dark', version: '3.6.17' };
@@ -176,5 +185,37 @@ describe.skipIf(!chromiumPath && !process.env.CI)('what the dashboard shows and 
     await button('Sign in').click();
     await page.reload();
     await button('admin-token').waitFor();
+  });
+
+  it("adds, rotates and deletes a cluster's user, and says when its permissions are not enforced", async (test) => {
+    const { idOf } = await importForUsers(hub, test, { auth: { secretRef: { name: 'root' } } });
+    await visit(`/clusters/${idOf('db')}/users`);
+    await expectText(/No users.*etcdhub connect shop-\w+\/db -- etcdctl/s);
+    await button('Add a user').click();
+    await field('Name').fill('root');
+    await field('Key prefix').fill('/<b>app</b>/');
+    await button('Add').click();
+    await expectText('Choose another', page.getByRole('dialog'));
+    await expectAccessible();
+    await field('Name').fill('app');
+    await button('Add').click();
+    await expectText(/logins are off.*app\s+Ready\s+Reads and writes \/<b>app<\/b>\/\s+Password/s);
+    await expectAccessible();
+
+    await page.getByRole('link', { name: 'Turn them on…' }).click();
+    await button('Preview').click();
+    await button('Apply').click();
+    await page.getByRole('link', { name: 'Users' }).click();
+    await expectText(/^(?!.*logins are off).*app\s+Ready/s);
+    const old = await credentialsOf(hub, idOf('app'));
+    await button('Rotate').click();
+    await field('The old credentials go on working for').fill('0s');
+    await page.getByRole('dialog').getByRole('button', { name: 'Rotate' }).click();
+    await eventually(() => expect(etcdctlWith(old, 'get', '/<b>app</b>/a')).rejects.toThrow(REFUSED));
+
+    await button('Delete').click();
+    await field('Type app to confirm').fill('app');
+    await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+    await expectText('No users');
   });
 });

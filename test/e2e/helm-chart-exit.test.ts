@@ -128,9 +128,10 @@ describe.skipIf(noKubernetes)("leaving a stand-in for Bitnami's chart", () => {
         ['convert', '-f', '-', '--release', 'shop', '-n', namespace.name, '--context', 'east'],
         stringify(values),
       );
-      const applied = await hub.cli(['apply', '-f', '-', '--wait'], converted.stdout);
+      const applied = await hub.cli(['apply', '-f', '-'], converted.stdout);
       expect(applied, applied.stderr).toMatchObject({ code: 0 });
-      console.log(applied.stdout, applied.stderr, stringify(await hub.cluster(id)));
+      await eventually(async () => expect((await hub.cluster(id)).status.runningSpec).toBeUndefined());
+      await hub.until(id, 'Ready');
       await untilServed();
 
       await hub.patchSpec(id, { expose: { serviceName: 'renamed' } });

@@ -1,26 +1,22 @@
 import { X509Certificate } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { issueCertificate } from '../../src/providers/operator-kit/x509.js';
 import { backUp, objectPath, restore, untilGone } from '../support/backups.js';
 import { itInAll } from '../support/breadth.js';
 import { createCompanyCa, secretValuesOf } from '../support/company-ca.js';
+import { installHubCrds } from '../support/crds.js';
 import { untilFinding } from '../support/findings.js';
 import { startOwnHub } from '../support/history.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+import { addLosableEast, inWest, TO_WEST } from '../support/lost-context.js';
 import { startTraveller, untilWriting } from '../support/moves.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { automaticOperation, runOperation, untilEnded } from '../support/operations.js';
 import { NOTHING_MISSED } from '../support/steady-client.js';
-import { clusterManifest, eventually, secretManifest, TestHub } from '../support/test-hub.js';
+import { clusterManifest, conditionOf, eventually, secretManifest, TestHub } from '../support/test-hub.js';
 import { etcdctlWith, readWrite, REFUSED, untilUser, userManifest, type Values } from '../support/users.js';
 
 const QUICK_PASSWORDS = ['--bcrypt-cost=4'];
-
-function otherNamespace({ onTestFinished }: TestContext, name: string): Namespace {
-  const namespace = new Namespace(west, name);
-  onTestFinished(() => namespace.remove());
-  return namespace;
-}
 
 const writes = (values: Values, key: string) => eventually(() => etcdctlWith(values, 'put', key, 'x'), 60_000);
 
@@ -226,7 +222,7 @@ describe.skipIf(noKubernetes)('the users of a native cluster', () => {
     await own.addContexts(east, west);
     const spec = { size: 1, tls: { enabled: false }, args: QUICK_PASSWORDS };
     const { id, namespace, created } = await startNativeCluster(own, test, spec);
-    const there = otherNamespace(test, namespace.name);
+    const there = inWest(namespace, test);
     const idOf = (name: string) => `${namespace.name}/${name}`;
     const userOf = (name: string) =>
       userManifest(idOf(name), { cluster: 'db', ...readWrite(`/${name}/`), deliverTo: [{}] });
@@ -267,6 +263,70 @@ describe.skipIf(noKubernetes)('the users of a native cluster', () => {
     test.onTestFinished(() => hub.delete(id, 'Orphan'));
     await Promise.all([hub.until(id, 'Ready'), untilUser(hub, idOf('app'))]);
     expect([await there.secretValues('app-etcd'), await writes(moved, '/app/b')]).toEqual([moved, 'OK']);
+  });
+
+  itInAll('follow a failover, which brings back no user that was deleted since the backup', async (test) => {
+    const own = await startOwnHub(test);
+    const { lose } = await addLosableEast(own, test);
+    const { id, namespace } = await startNativeCluster(own, test, { size: 1, auth: { enabled: true } });
+    const there = inWest(namespace, test);
+    const idOf = (name: string) => `${namespace.name}/${name}`;
+    const add = async (name: string) => {
+      await own.apply(userManifest(idOf(name), { cluster: 'db', ...readWrite(`/${name}/`), deliverTo: [{}] }));
+      await untilUser(own, idOf(name));
+      return namespace.secretValues(`${name}-etcd`);
+    };
+    const gone = await add('gone');
+    await backUp(own, id);
+    const late = await add('late');
+    expect(await own.cli(['delete', 'user', idOf('gone')])).toMatchObject({ code: 0 });
+
+    await lose();
+    await runOperation(own, id, TO_WEST);
+    const endpoints = (await own.cluster(id)).status.endpoints.join();
+    await eventually(async () => expect(await there.secretValues('late-etcd')).toEqual({ ...late, endpoints }), 60_000);
+    expect(await writes({ ...late, endpoints }, '/late/a')).toBe('OK');
+    await expect(etcdctlWith({ ...gone, endpoints }, 'get', '/gone/a')).rejects.toThrow(REFUSED);
+  });
+
+  itInAll('are declared as custom resources, in any order, and discovered again with their CA', async (test) => {
+    await installHubCrds(east);
+    const own = await TestHub.start({ env: { ETCDHUB_HUB_KUBECONFIG: east.kubeconfigPath } });
+    test.onTestFinished(() => own.stop());
+    await own.addContexts(east);
+    const [namespace, ca] = [await new Namespace(east).create(), await createCompanyCa()];
+    const idOf = (name: string) => `${namespace.name}/${name}`;
+    const access = {
+      auth: { enabled: true },
+      tls: { caSecretRef: { name: 'company' } },
+      expose: { type: 'NodePort', serviceName: 'etcd' },
+    };
+    await namespace.apply(
+      userManifest(idOf('app'), { cluster: 'db', ...readWrite('/app/'), deliverTo: [{}] }),
+      userManifest(idOf('far'), { cluster: 'db', root: true, deliverTo: [{ namespace: 'kube-system' }] }),
+      clusterManifest(idOf('db'), {
+        provider: 'native',
+        context: 'east',
+        version: newestEtcd.version,
+        size: 1,
+        ...access,
+      }),
+      secretManifest(idOf('company'), secretValuesOf(ca, ca)),
+    );
+    await namespace.kubectl('wait', '--for=condition=Ready', 'ehu/app', '--timeout=120s');
+    await untilUser(own, idOf('app'));
+    const app = await namespace.secretValues('app-etcd');
+    expect(await writes({ ...app, 'ca.crt': ca.cert }, '/app/a')).toBe('OK');
+    expect(conditionOf(await namespace.get('ehu/far'), 'Ready')?.reason).toBe('Forbidden');
+    const { items } = await hub.ok('get', `/contexts/east/discovery?targetNamespace=${namespace.name}`);
+    expect(items).toMatchObject([{ manifest: { spec: access } }]);
+
+    await namespace.kubectl('delete', 'ehu/app');
+    await expect(etcdctlWith(app, 'get', '/app/a')).rejects.toThrow(REFUSED);
+    expect(await namespace.get('secret/app-etcd')).toBeUndefined();
+    await namespace.apply(userManifest(idOf('last'), { cluster: 'db', root: true, deliverTo: [{}] }));
+    await untilUser(own, idOf('last'));
+    await namespace.kubectl('delete', 'namespace', namespace.name, '--timeout=120s');
   });
 
   itInAll('open a load balancer without TLS only once the logins are on', async (test) => {

@@ -110,11 +110,10 @@ export async function withPublishedAddress(scope: ClusterScope, service: Desired
   if (!nodePort && !clusterIP) return service;
   const live = await scope.objects.peek(SERVICE, metadata);
   if (live && (!nodePort || nodePortOf(live))) return service;
-  const ports = spec?.ports?.map((one) => ({ ...one, nodePort: one.nodePort ?? nodePort }));
-  return {
-    ...service,
-    pinned: { ...service.object, spec: { ...spec, ports, clusterIP: live ? undefined : clusterIP } },
-  };
+  const pinned = structuredClone(service.object);
+  for (const one of pinned.spec?.ports ?? []) one.nodePort ??= nodePort;
+  if (pinned.spec && !live) pinned.spec.clusterIP = clusterIP;
+  return { ...service, pinned };
 }
 
 export function publishedHosts({ endpoints }: Published): string[] {

@@ -71,7 +71,7 @@ export function Editor({ initial, stored, fixed = [], startsAs, store }: Props):
   const result = preview.data;
   const save = useChange(
     () => (store ?? apply)(text, false),
-    () => result && navigate(pageOf(result, draft)),
+    () => result && navigate(pageOf(result, soleDocumentOf(text))),
   );
   const edit = (next: string): void => {
     setText(next);

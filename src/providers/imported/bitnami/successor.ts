@@ -10,6 +10,7 @@ import {
   type Pod,
   type Service,
 } from '../../../clients/kube/objects.js';
+import { listStorageClasses, unlessForbidden } from '../../../clients/kube/storage-classes.js';
 import type { Successor } from '../../../core/contract/move.js';
 import type { ClusterScope } from '../../../core/contract/provider.js';
 import { isEmpty, valueAt } from '../../../lib/json.js';
@@ -107,7 +108,13 @@ function argsOf(pod: Pod): string[] {
 async function storageOf({ kube, signal }: ClusterScope, { metadata, spec }: Pod): Promise<TargetSpec['storage']> {
   const name = spec?.volumes?.find((volume) => volume.name === 'data')?.persistentVolumeClaim?.claimName;
   const claim = name ? await kube.get(VOLUME_CLAIM, { namespace: metadata.namespace, name }, { signal }) : undefined;
-  return claim && { size: claim.spec?.resources?.requests?.storage, storageClassName: claim.spec?.storageClassName };
+  const { resources, storageClassName } = claim?.spec ?? {};
+  // Kubernetes has written the default class into the claim, and the chart's values do not name it.
+  const { preferred } = await listStorageClasses(kube, signal).catch(unlessForbidden);
+  return {
+    size: resources?.requests?.storage,
+    storageClassName: storageClassName === preferred ? undefined : storageClassName,
+  };
 }
 
 function warningsOf(name: string, tls: boolean, service: Service | undefined): Successor['warnings'] {

@@ -8,7 +8,8 @@ async function takeService({ objects }: HookScope, live: Service, wanted: Servic
   const isExposed = wanted.spec?.type !== 'ClusterIP';
   const { nodePort } = live.spec?.ports?.find(({ port }) => isExposed && port === CLIENT_PORT) ?? {};
   // An apply would leave the ports that another manager has set.
-  const ports = wanted.spec?.ports?.map((port) => ({ ...port, nodePort: port.nodePort ?? nodePort }));
+  const ports = structuredClone(wanted.spec?.ports ?? []);
+  for (const port of ports) port.nodePort ??= nodePort;
   await objects.patch(SERVICE, live, { spec: { type: wanted.spec?.type, ports } });
   const annotations = { 'meta.helm.sh/release-name': null, 'meta.helm.sh/release-namespace': null };
   await objects.adopt({ kind: SERVICE, object: live }, { annotations });
