@@ -22,7 +22,7 @@ const hostname = z
 export const exposeSchema = z.strictObject({
   type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional().describe('Default: ClusterIP.'),
   serviceName: dnsLabel
-    .regex(/^[a-z]/, 'Must start with a letter')
+    .refine((name) => !/^\d/.test(name), 'Must start with a letter')
     .optional()
     .describe("Default: the cluster's name, and -client."),
   annotations: annotationsSchema.optional(),

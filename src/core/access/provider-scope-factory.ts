@@ -31,6 +31,7 @@ export interface ScopeOptions {
   /** `required` rejects with `ContextUnreachable` at once. Otherwise only a hook that uses Kubernetes fails. */
   context?: 'required' | 'optional' | 'unused';
   dryRun?: boolean;
+  wakeAt?: ClusterScope['wakeAt'];
   /** For a dry run: by name, the values of Secrets that it has not stored. */
   secrets?: UnstoredSecrets;
   /** By default the home, with its siblings. While a spread cluster's home is away, a sibling stands in. */
@@ -154,6 +155,7 @@ export class ProviderScopeFactory {
         peers: this.peers.at(record, placement, signal),
         vault,
         isDryRun: dryRun,
+        wakeAt: given.wakeAt,
         signal,
         contextName: spec.context ?? '',
         get published() {

@@ -93,6 +93,8 @@ export interface ClusterScope extends ContextScope {
   vault: Vault;
   /** Nothing may be made downstream, and what is written to the vault is not kept. */
   isDryRun?: boolean;
+  /** In a pass: asks for the next one no later than this time, in epoch milliseconds. */
+  wakeAt?: (time: number) => void;
   /** The cluster's objects in a feed. */
   follow<T extends KubeObject>(feed: ObjectFeed<T>): Promise<T[]>;
   /** The decoded values of a Secret in the cluster's hub namespace. */

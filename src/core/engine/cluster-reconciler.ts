@@ -32,6 +32,7 @@ import { ReconcilePass } from './reconcile-pass.js';
 import { StaleDatabaseGuard } from './stale-database-guard.js';
 
 const LONGEST_WAIT_MS = 10_000;
+const SOONEST_WAKE_MS = 1000;
 const OUTAGE_CHECK_MS = 3000;
 /** No watch tells of a node that is drained or gone, nor of a new leader. */
 const SPREAD_CHECK_MS = 10_000;
@@ -82,8 +83,10 @@ export class ClusterReconciler {
     const isDeleting = this.holds.isDeleting(record);
     const provider = this.providers.find(record.provider);
     let scopes: ScopeSource<HookScope>;
+    let dueAt = Infinity;
     try {
       scopes = await this.scopes.open(record, {
+        wakeAt: (time) => void (dueAt = Math.min(dueAt, time)),
         context: provider?.supports.createsClusters ? 'required' : 'unused',
         deletionPolicy: isDeleting ? record.spec.deletionPolicy : undefined,
       });
@@ -99,7 +102,7 @@ export class ClusterReconciler {
     if (result.outcome !== 'done') return this.recordRequeue(record, result, recorder);
     if (isDeleting) return this.forget(record);
     await recorder.settle(deletionHold);
-    return resyncMs;
+    return Math.min(resyncMs, Math.max(SOONEST_WAKE_MS, dueAt - Date.now()));
   }
 
   /** The delay until the next resync: shorter during a member's grace period, when spread, or with short-lived certificates. */

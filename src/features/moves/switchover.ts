@@ -32,6 +32,8 @@ import { blockedIfStalled } from './stalls.js';
 import { describeWriteStop, recordWriteStopEnd } from './write-stop.js';
 
 const LOCK_TIMEOUT_MS = 250;
+/** By default, kube-proxy applies changes once a second. */
+const PROXY_LAG_MS = 2000;
 
 type Source = Pick<SourcePlacement, 'spec' | 'handsOver'>;
 
@@ -141,11 +143,22 @@ export class Switchover {
     if (step.action === 'Open') return this.open(ctx, source);
     if (step.action === 'Settle') return this.settle(ctx);
     const isHandover = step.action === HAND_OVER.action;
-    if (isHandover) await this.targets.takeOver(ctx, source);
+    const switching = isHandover && (await this.takeService(ctx, source));
+    if (switching) return switching;
     await this.noteLateChanges(ctx, source);
     const stopped = await this.sources.stop(ctx, source);
     if (isHandover) return done;
     return step.action === 'Vacate' && (await this.targets.areNamesFree(ctx)) ? done : stopped;
+  }
+
+  /** A client that came back to an old member would log in there, and the new members would refuse its token. */
+  private async takeService(ctx: StepContext, source: SourcePlacement): Promise<HookResult | undefined> {
+    if (ctx.step.memo.takenAt === undefined) {
+      await this.targets.takeOver(ctx, source);
+      await ctx.remember({ takenAt: Date.now() });
+    }
+    const leftMs = Number(ctx.step.memo.takenAt) + PROXY_LAG_MS - Date.now();
+    return leftMs > 0 ? wait('Switching', 'Waiting for the nodes to follow the Service', leftMs) : undefined;
   }
 
   private async open(ctx: StepContext, source: SourcePlacement): Promise<HookResult> {

@@ -1,5 +1,6 @@
 import { maintenancePolicyOf } from '../../api/maintenance.js';
 import type { KeyPair } from '../../core/contract/client-authority.js';
+import { RequeueError } from '../../core/contract/hook-result.js';
 import type { ClusterScope, Vault } from '../../core/contract/provider.js';
 import { fingerprint, sameJson } from '../../lib/json.js';
 import { createOwnAuthority, readNamedAuthority } from './authority-sources.js';
@@ -46,10 +47,16 @@ export class CertificateIssuer {
     const last = stored && signer && new Date() < expiryOf(stored) ? withIntermediates(stored, signer) : undefined;
     const isAsked = sameJson(stored?.request, request);
     const isOfPresent = signer?.cert === authority.cert || (!authority.key && signer === authority.next);
-    if (stored && last && isAsked && isOfPresent && new Date() < renewalTimeOf(stored)) return last;
+    const renewsAt = stored && last && isAsked && isOfPresent ? renewalTimeOf(stored).getTime() : 0;
+    if (last && Date.now() < renewsAt) {
+      // An issuer may give a much shorter life than the spec asks for.
+      scope.wakeAt?.(renewsAt);
+      return last;
+    }
 
     const signed = await this.sign(name, request, vault, stored).catch((error: unknown) => {
       if (!last || !isAsked || scope.signal.aborted) throw error;
+      if (error instanceof RequeueError && error.requeue.outcome === 'wait') scope.wakeAt?.(Date.now());
     });
     // Running members have yet to trust a new CA. A separate copy starts out trusting it.
     const isEarly = signed?.signer.cert !== authority.cert && scope.placement.role !== 'Target';

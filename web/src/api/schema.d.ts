@@ -1733,7 +1733,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                    serviceName?: string & (string);
+                    serviceName?: string;
                     annotations?: {
                         [key: string]: string;
                     };
@@ -2383,7 +2383,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -2997,7 +2997,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -4569,7 +4569,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -5321,7 +5321,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                    serviceName?: string & (string);
+                    serviceName?: string;
                     annotations?: {
                         [key: string]: string;
                     };
@@ -5751,7 +5751,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                    serviceName?: string & (string);
+                    serviceName?: string;
                     annotations?: {
                         [key: string]: string;
                     };
@@ -6944,7 +6944,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                    serviceName?: string & (string);
+                    serviceName?: string;
                     annotations?: {
                         [key: string]: string;
                     };
@@ -7593,7 +7593,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -8207,7 +8207,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -9775,7 +9775,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -10505,7 +10505,7 @@ export interface components {
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                    serviceName?: string & (string);
+                    serviceName?: string;
                     annotations?: {
                         [key: string]: string;
                     };
@@ -11273,7 +11273,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -11887,7 +11887,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };
@@ -13587,7 +13587,7 @@ export interface components {
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
-                            serviceName?: string & (string);
+                            serviceName?: string;
                             annotations?: {
                                 [key: string]: string;
                             };

@@ -1378,11 +1378,7 @@ spec:
                               description: "Default: the cluster's name, and -client."
                               type: string
                               maxLength: 63
-                              allOf:
-                                - type: string
-                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
-                                - type: string
-                                  pattern: ^[a-z]
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                             annotations:
                               type: object
                               additionalProperties:
