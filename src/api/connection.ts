@@ -65,6 +65,6 @@ export const connectionSchema = z.strictObject({
     .describe('Where each member serves /metrics, if its client port does not.'),
 });
 
-export type Connection = z.output<typeof connectionSchema>;
+export type ConnectionSpec = z.output<typeof connectionSchema>;
 export type KeyRef = z.output<typeof keyRefSchema>;
 export type PodCredentials = z.output<typeof podCredentialsSchema>;

@@ -49,7 +49,10 @@ export function matchesSelector(selector: string, labels: Labels): boolean {
 }
 
 /** The same for a selector as Kubernetes' objects hold it. An empty one selects everything. */
-export function selects({ matchLabels = {}, matchExpressions = [] }: V1LabelSelector, labels: Labels): boolean {
+export function matchesLabelSelector(
+  { matchLabels = {}, matchExpressions = [] }: V1LabelSelector,
+  labels: Labels,
+): boolean {
   const requirements = matchExpressions.map(
     ({ key, operator, values = [] }) => ({ key, operator, values }) as LabelRequirement,
   );

@@ -45,7 +45,7 @@ describe('every route', () => {
   const those = (pattern: RegExp) => Object.keys(GRANTS).filter((name) => pattern.test(name));
   const [anyRole, viewersHere] = [those(/./), those(/^(?!.*elsewhere)/)];
   const [fleetViewers, operatorsHere] = [those(/^(?!.*here)/), those(/^(operator|admin)(?! elsewhere)/)];
-  const KINDS = '(clusters|clustersets|backups|backupschedules|backuppolicies|restores|secrets)';
+  const KINDS = '(clusters|clustersets|backups|backupschedules|backuppolicies|restores|users|secrets)';
   const ONE = `/namespaces/{namespace}/${KINDS}/{name}`;
 
   /** Who gets past the guard. A route that fits no line fails the test. */
@@ -63,7 +63,10 @@ describe('every route', () => {
     ['(get|post) /unconfirmed(/confirm)?', ['admin']],
     ['(get|post) /contexts/{name}/evacuation(/cancel)?', ['admin']],
     ['get /contexts/{name}/discovery', ['operator', 'admin']],
-    [`get ${ONE}/(keys|changes|deletions|snapshot)`, ['viewer with keys', 'operator here with keys']],
+    [
+      `get ${ONE}/(keys|changes|deletions|snapshot|credentials|connect)`,
+      ['viewer with keys', 'operator here with keys'],
+    ],
     ['get /namespaces/{namespace}/storedbackups', operatorsHere],
     ['get /namespaces/{namespace}/storedbackups/snapshot', ['operator here with keys']],
     [
@@ -71,7 +74,7 @@ describe('every route', () => {
       viewersHere,
     ],
     [
-      `(post|put|patch|delete) /namespaces/{namespace}/${KINDS}(/{name}(/(operations|confirm|verify|accept))?)?`,
+      `(post|put|patch|delete) /namespaces/{namespace}/${KINDS}(/{name}(/(operations|confirm|verify|accept|rotate))?)?`,
       operatorsHere,
     ],
   ];
@@ -111,7 +114,8 @@ describe('every route', () => {
       const writesManifest = new RegExp(`^(post|put|patch) /(apply|namespaces/{namespace}/${KINDS}(/{name})?)$`).test(
         route,
       );
-      const isAudited = (method !== 'get' && !writesManifest) || /\/(keys|changes|deletions|snapshot)$/.test(path);
+      const isAudited =
+        (method !== 'get' && !writesManifest) || /\/(keys|changes|deletions|snapshot|credentials|connect)$/.test(path);
       expect((await entries()) - before, route).toBe(isAudited ? allowed.length : 0);
     }
   });

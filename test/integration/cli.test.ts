@@ -344,7 +344,7 @@ describe('the program', () => {
       (document) => document.toJS().metadata.name,
     );
     expect(names).toEqual(
-      ['clusters', 'clustersets', 'backups', 'backupschedules', 'backuppolicies', 'restores'].map(
+      ['clusters', 'clustersets', 'backups', 'backupschedules', 'backuppolicies', 'restores', 'users'].map(
         (kind) => `etcd${kind}.etcdhub.dev`,
       ),
     );

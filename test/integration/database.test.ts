@@ -6,6 +6,7 @@ import supertest from 'supertest';
 import { afterEach, beforeEach, describe, expect, inject, it } from 'vitest';
 import { migrations } from '../../migrations/index.js';
 import { SEALED_COLUMNS } from '../../src/core/sealed-columns.store.js';
+import { SEALED_USER_KEYS } from '../../src/features/users/user.store.js';
 import { LeaseLost, runFenced, type LeaseKey } from '../../src/lib/fence.js';
 import { findProcess } from '../../src/lib/processes.js';
 import { DataFolder } from '../../src/platform/config/data-folder.js';
@@ -142,12 +143,13 @@ describe('a database given by URL', () => {
     expect((await rotated.apply(...secrets)).items).toMatchObject(secrets.map(() => ({ action: 'unchanged' })));
     await rotated.stop();
     await expect(hub.launch()).rejects.toThrow('encryption key is not the one');
+    const resealed = [...SEALED_COLUMNS, SEALED_USER_KEYS];
     const sealed =
       "SELECT table_name AS table, column_name AS column FROM information_schema.columns WHERE column_name LIKE 'sealed%'";
     expect(await query(hub.databaseUrl, sealed)).toEqual(
-      expect.arrayContaining(SEALED_COLUMNS.map(({ table, column }) => ({ table, column }))),
+      expect.arrayContaining(resealed.map(({ table, column }) => ({ table, column }))),
     );
-    expect(await query(hub.databaseUrl, sealed)).toHaveLength(SEALED_COLUMNS.length);
+    expect(await query(hub.databaseUrl, sealed)).toHaveLength(resealed.length);
   });
 
   it('is refused with another key, or after a newer hub has migrated it', async () => {

@@ -1,5 +1,5 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import { matchesSelector, selects } from '../../api/label-selector.js';
+import { matchesSelector, matchesLabelSelector } from '../../api/label-selector.js';
 import {
   DISRUPTION_BUDGET,
   NETWORK_POLICY,
@@ -30,7 +30,7 @@ export function hasHandover(steps: PlannedStep[]): boolean {
   return steps.some(({ action }) => action === HAND_OVER.action);
 }
 
-export interface Workload {
+export interface SourceWorkload {
   statefulSet: StatefulSet;
   /** The Services, disruption budgets and network policies that select its pods by their labels. */
   objects: ObjectWithKind[];
@@ -45,15 +45,16 @@ async function statefulSetOf({ cluster, kube, signal }: ClusterScope): Promise<S
   return items.length === 1 ? items.find(({ metadata }) => isEmpty(metadata.ownerReferences)) : undefined;
 }
 
-export async function workloadOf(scope: ClusterScope): Promise<Workload | undefined> {
+export async function workloadOf(scope: ClusterScope): Promise<SourceWorkload | undefined> {
   const statefulSet = await statefulSetOf(scope);
   if (!statefulSet) return undefined;
   const [{ namespace }, labels] = [statefulSet.metadata, statefulSet.spec?.template.metadata?.labels ?? {}];
   const list = async <T extends KubeObject>(
     kind: Kind<T>,
-    selectorOf: (object: T) => Parameters<typeof selects>[0] | undefined,
+    selectorOf: (object: T) => Parameters<typeof matchesLabelSelector>[0] | undefined,
   ): Promise<ObjectWithKind[]> => {
-    const filter = (object: T): boolean => !isEmpty(selectorOf(object)) && selects(selectorOf(object) ?? {}, labels);
+    const filter = (object: T): boolean =>
+      !isEmpty(selectorOf(object)) && matchesLabelSelector(selectorOf(object) ?? {}, labels);
     const { items } = await scope.kube.list(kind, { namespace, filter, signal: scope.signal });
     return items.map((object) => ({ kind, object }));
   };
@@ -70,7 +71,7 @@ export async function workloadOf(scope: ClusterScope): Promise<Workload | undefi
 export async function findHandover(
   scope: ClusterScope,
   { expose, targetNamespace }: ClusterSpec,
-): Promise<Workload | undefined> {
+): Promise<SourceWorkload | undefined> {
   if (!expose?.serviceName || targetNamespace !== scope.cluster.spec.connection?.pods?.namespace) return undefined;
   const workload = await workloadOf(scope);
   const isNamed = ({ kind, object }: ObjectWithKind): boolean =>
@@ -79,7 +80,7 @@ export async function findHandover(
 }
 
 /** Clients stay on the connections that they have, so only the end of the old pods brings them to the copy. */
-export async function stopWorkload(scope: ClusterScope): Promise<HookResult> {
+export async function stopSourceWorkload(scope: ClusterScope): Promise<HookResult> {
   const { cluster, kube, objects, signal } = scope;
   const { namespace, selector: labelSelector } = cluster.spec.connection?.pods ?? {};
   const [statefulSet, { items }] = await Promise.all([
@@ -97,7 +98,7 @@ export async function stopWorkload(scope: ClusterScope): Promise<HookResult> {
 }
 
 /** What the clients and the owners of the workload will see. */
-export function describeHandover({ statefulSet }: Workload, { expose }: ClusterSpec): string[] {
+export function describeHandover({ statefulSet }: SourceWorkload, { expose }: ClusterSpec): string[] {
   const { metadata, spec } = statefulSet;
   const fate = spec?.volumeClaimTemplates?.length
     ? 'its volume claims stay'

@@ -11,7 +11,7 @@ import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity
 import type { SourcePlacement } from '../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import type { StepContext } from '../../core/operations/procedure.js';
-import { stopWorkload } from './handover.js';
+import { stopSourceWorkload } from './handover.js';
 import { PlacementAccess, type MoveContext } from './placement-access.js';
 
 export async function removeClaims({ objects }: ClusterScope, claims: ObjectReference[]): Promise<HookResult> {
@@ -72,7 +72,7 @@ export class MoveSourceManager {
     if (source.stopped || source.lost) return done;
     const requeue = firstRequeue(
       await (source.handsOver
-        ? stopWorkload(await this.access.scopeOf(ctx, { placement: source }))
+        ? stopSourceWorkload(await this.access.scopeOf(ctx, { placement: source }))
         : this.dismantle(ctx, source)),
     );
     if (requeue) return { ...requeue, outcome: 'blocked', retryInMs: 500 };

@@ -17,7 +17,7 @@ import type { OldSidePlacement } from '../../core/inventory/clusters/placement.j
 import { ContextStore } from '../../core/inventory/contexts/context.store.js';
 import type { StepContext } from '../../core/operations/procedure.js';
 import { Failure } from '../../lib/errors.js';
-import { findHandover, type Workload } from './handover.js';
+import { findHandover, type SourceWorkload } from './handover.js';
 
 export type MoveContext = Pick<StepContext, 'cluster' | 'signal'>;
 
@@ -76,7 +76,7 @@ export class PlacementAccess {
   }
 
   /** The workload of an import whose Service the cluster would take over under this spec. */
-  async handoverTo(ctx: MoveContext, spec: ClusterSpec): Promise<Workload | undefined> {
+  async handoverTo(ctx: MoveContext, spec: ClusterSpec): Promise<SourceWorkload | undefined> {
     const isPossible =
       ctx.cluster.spec.connection?.pods && (await this.inSameKubernetesCluster(ctx.cluster.spec, spec));
     return isPossible ? findHandover(await this.scopeOf(ctx), spec) : undefined;

@@ -88,7 +88,7 @@ export function reportOn(
 }
 
 /** The status as users see it. A report on an earlier spec or earlier credentials is not Ready. */
-export function statusOf({ report, account, generation, rotation, createdAt }: UserRecord): UserStatus {
+export function userStatusOf({ report, account, generation, rotation, createdAt }: UserRecord): UserStatus {
   const status = report ?? { observedGeneration: 0, endpoints: [], deliveries: [], conditions: [] };
   const ready = findCondition(status.conditions, 'Ready');
   const isRotating =

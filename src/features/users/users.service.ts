@@ -20,13 +20,13 @@ import { invalid, Refusal, refuse, withPaths, type FieldProblem } from '../../li
 import { durationMs } from '../../lib/time.js';
 import { sentence } from '../../lib/words.js';
 import { UserKeyring } from './user-keyring.js';
-import { statusOf } from './user-report.js';
+import { userStatusOf } from './user-report.js';
 import { checkUserAlone, checkUserOf, warnOfUser } from './user-rules.js';
 import { UserRecord } from './user.entity.js';
 import { UserStore } from './user.store.js';
 
 export function notReady(user: UserRecord): Refusal {
-  const { message = '' } = findCondition(statusOf(user).conditions, 'Ready') ?? {};
+  const { message = '' } = findCondition(userStatusOf(user).conditions, 'Ready') ?? {};
   return new Refusal('UserNotReady', `The user ${qualifiedName(user)} has no credentials yet. ${sentence(message)}`);
 }
 
@@ -49,7 +49,7 @@ export class UsersService extends DeclaredKindService<'EtcdUser', UserRecord, Et
       kind: this.kind,
       metadata: presentDeclaredMetadata(user),
       spec: user.spec,
-      status: statusOf(user),
+      status: userStatusOf(user),
     };
   }
 

@@ -1,5 +1,5 @@
 import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
-import { fromChartValues } from './bitnami/values.js';
+import { fromChartValues } from './foreign/bitnami-values.js';
 
 export const descriptor: ProviderDescriptor = {
   fromChartValues,

@@ -1,4 +1,4 @@
-import type { Connection } from '../../api/connection.js';
+import type { ConnectionSpec } from '../../api/connection.js';
 import { hasLabels, type Labels } from '../../api/metadata.js';
 import { POD, selectorOf, type Pod } from '../../clients/kube/objects.js';
 import type { DiscoveredCluster } from '../../core/contract/existing.js';
@@ -22,7 +22,7 @@ function labelsOf(pod: Pod): Labels {
 }
 
 /** With --listen-client-http-urls, the client port speaks only gRPC. */
-function metricsOf(pod: Pod): Connection['metrics'] {
+function metricsOf(pod: Pod): ConnectionSpec['metrics'] {
   const http = listenerOf(pod, 'listen-client-http-urls');
   const listener = http && (listenerOf(pod, 'listen-metrics-urls') ?? http);
   return listener && { port: listener.port, scheme: listener.tls ? 'https' : undefined };

@@ -1,4 +1,4 @@
-import type { Connection, PodCredentials } from '../../api/connection.js';
+import type { ConnectionSpec, PodCredentials } from '../../api/connection.js';
 import { hasLabels, type Labels } from '../../api/metadata.js';
 import type { Pod } from '../../clients/kube/objects.js';
 import { credentialsOfRelease, releaseNameOf } from './bitnami/release.js';
@@ -11,7 +11,7 @@ export interface Preset {
   controlPlaneLabels?: Labels;
   /** For a member whose flags are in a file on its node. */
   tls?: true;
-  metrics?: Connection['metrics'];
+  metrics?: ConnectionSpec['metrics'];
   credentials?: PodCredentials;
   /** Where a person finds the certificates, if the hub cannot read them. */
   files?: string;

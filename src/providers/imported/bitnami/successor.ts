@@ -1,4 +1,4 @@
-import { selects } from '../../../api/label-selector.js';
+import { matchesLabelSelector } from '../../../api/label-selector.js';
 import { LAST_APPLIED, type Labels } from '../../../api/metadata.js';
 import type { TargetSpec } from '../../../api/move.js';
 import {
@@ -60,7 +60,7 @@ function exposeOf(service: Service): TargetSpec['expose'] {
 /** Admits those whom the policies admit to the old pods, which they select by labels that the new ones lack. */
 export function networkPolicyOf(all: NetworkPolicy[], labels: Labels): TargetSpec['networkPolicy'] {
   const policies = all.filter(
-    ({ spec }) => spec?.policyTypes?.includes('Ingress') && selects(spec.podSelector ?? {}, labels),
+    ({ spec }) => spec?.policyTypes?.includes('Ingress') && matchesLabelSelector(spec.podSelector ?? {}, labels),
   );
   const sources = policies
     .flatMap(({ spec }) => spec?.ingress ?? [])
@@ -76,7 +76,9 @@ export function networkPolicyOf(all: NetworkPolicy[], labels: Labels): TargetSpe
   if (policies.length === 0) return undefined;
   if (sources.every(({ length }) => length > 0)) return { from: sources.flat() };
   // A policy for the whole namespace would close the new pods, unless they have one of their own.
-  return policies.some(({ spec }) => selects(spec?.podSelector ?? {}, {})) ? { from: EVERYONE } : undefined;
+  return policies.some(({ spec }) => matchesLabelSelector(spec?.podSelector ?? {}, {}))
+    ? { from: EVERYONE }
+    : undefined;
 }
 
 /** The chart's default limits are too low for a database near its quota, so only the requests carry over. */
