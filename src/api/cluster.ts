@@ -94,10 +94,12 @@ export function deletionSettings({ deletionPolicy, finalBackup, paused }: Deleti
   return { deletionPolicy, finalBackup, paused };
 }
 
+export const HUB_LOGIN_SUFFIX = '-hub-login';
+
 /** The Secret in the hub that has the hub's own login, if the cluster has one. */
 export function loginSecretOf({ name, spec }: { name: string; spec: ClusterSpec }): string | undefined {
   const isKeptByHub = spec.auth?.enabled === true || spec.connection?.pods?.credentials?.password !== undefined;
-  return spec.auth?.secretRef?.name ?? (isKeptByHub ? `${name}-hub-login` : undefined);
+  return spec.auth?.secretRef?.name ?? (isKeptByHub ? name + HUB_LOGIN_SUFFIX : undefined);
 }
 
 export const clusterManifestSchema = manifestSchemaOf('EtcdCluster', clusterSpecSchema);

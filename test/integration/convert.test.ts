@@ -202,7 +202,7 @@ describe.concurrent("the values of Bitnami's chart", () => {
           'USER-SUPPLIED VALUES': null,
           replicaCount: 1,
           image: { tag: '3.5.21-debian-12-r5' },
-          auth: { rbac: { rootPassword: 123456 } },
+          auth: { rbac: { rootPassword: '123456' } },
         },
         {
           replicaCount: 3,
@@ -245,7 +245,7 @@ describe.concurrent("the values of Bitnami's chart", () => {
     expect([metadata.name, spec.auth, stderr]).toEqual([
       'etcd-gateway',
       undefined,
-      expect.stringContaining('etcd.image.tag: Names no release'),
+      expect.stringContaining('etcd.image.tag: Is not set'),
     ]);
   });
 
@@ -253,6 +253,10 @@ describe.concurrent("the values of Bitnami's chart", () => {
     [{ replicaCount: 3 }, [], '--release'],
     [{ fullnameOverride: 'db', persistence: { size: 'large' } }, [], 'persistence.size'],
     [{ fullnameOverride: 'db', etcd: { replicaCount: 'three' } }, ['--release', 'a'], 'etcd.replicaCount'],
+    [{ image: { repository: 'apache/apisix', tag: '3.9.1-debian' } }, ['--release', 'a'], 'run no etcd'],
+    [{ etcd: { enabled: false } }, ['--release', 'a'], 'etcd.enabled'],
+    [{ auth: { rbac: { rootPassword: 12345 } } }, ['--release', 'a'], 'in quotes'],
+    [{ auth: { rbac: 'rootPassword:\u00a0secret' } }, ['--release', 'a'], 'auth.rbac'],
     [{ fullnameOverride: 'db' }, ['--adopt'], 'cannot be adopted'],
   ] as const)('refuses %j with %j', async ([values, flags, named]) => {
     expect(await specOf([values], ...flags)).toMatchObject({ documents: [], stderr: expect.stringContaining(named) });

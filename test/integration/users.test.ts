@@ -50,7 +50,8 @@ describe('users of an import', () => {
     await untilUser(hub, app, { status: 'True' }, 'Enforced');
     expect(await etcdctlWith(await credentialsOf(hub, app), 'put', '/app/a', '1')).toBe('OK');
 
-    await hub.ok('delete', objectPath('secrets', `${namespace}/db-hub-login`));
+    await hub.request('delete', objectPath('secrets', `${namespace}/db-hub-login`)).expect(409);
+    await hub.ok('delete', `${objectPath('secrets', `${namespace}/db-hub-login`)}?force=true`);
     await eventually(() => hub.ok('get', objectPath('secrets', `${namespace}/db-hub-login`)));
     await hub.patchSpec(id, { auth: null });
     await hub.until(id, 'Ready');

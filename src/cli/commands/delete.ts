@@ -43,14 +43,15 @@ async function consequenceOf(
   object: unknown,
   { keepClusters, purge, force }: DeletionFlags,
 ): Promise<DeletionConsequence> {
-  if (target.plural === 'secrets') return force ? { destroyed: 'the means to read any backup that it encrypts' } : {};
+  if (target.plural === 'secrets')
+    return force ? { destroyed: 'the means to read any backup that needs its key or its password' } : {};
   if (target.plural === 'restores') return {};
   if (target.plural === 'users') {
     const isOpen = conditionOf((object as EtcdUser).status, 'Enforced')?.status === 'False';
     return {
       outcome: isOpen
         ? "so are its Secrets, but etcd's logins are off, so nobody is locked out"
-        : 'so are its login and its Secrets',
+        : 'so are its Secrets. etcd refuses it from now on, except for a watch that is already open',
     };
   }
   if (target.plural === 'backupschedules') return { outcome: 'its backups are kept' };

@@ -172,8 +172,9 @@ export class SecretDeliverer {
     if (isCurrent(connection.informerFor(SECRET)?.get(place))) return undefined;
     let live = await client.get(SECRET, place, { signal });
     if (live && !isOwn(user, live)) {
-      const holder = live.metadata.labels?.[USER_LABEL] ? 'belongs to another EtcdUser' : 'was not made for this user';
-      return `The Secret exists and ${holder}, so it is left alone. Delete it, or choose another secretName`;
+      return live.metadata.labels?.[USER_LABEL]
+        ? 'The Secret belongs to another EtcdUser, so it is left alone. Choose another secretName'
+        : 'The Secret exists and was not made for this user, so it is left alone. Delete it, or choose another secretName';
     }
     if (!isCurrent(live)) {
       // Neither a Secret's type nor an immutable Secret can be changed.

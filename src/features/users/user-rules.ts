@@ -135,6 +135,13 @@ export function warnOfUser(cluster: ClusterRecord | null, { spec }: UserManifest
       'spec.permissions',
       `Are not enforced until ${spec.cluster} has spec.auth.enabled.`,
     ),
+    ...(spec.permissions ?? []).flatMap(({ prefix }, index) =>
+      problemIf(
+        prefix.endsWith('*'),
+        `spec.permissions[${index}].prefix`,
+        'Has no wildcards, and matches only keys with that very *. Remove it.',
+      ),
+    ),
     ...problemIf(
       kamaji >= 0,
       `spec.deliverTo[${kamaji}].format`,

@@ -53,6 +53,7 @@ it.for([
   [/does not exist/, undefined],
   [/needs the CA's certificate/, { 'ca.crt': root.cert }],
   [/belongs to none/, { ...clean, 'tls.key': leaf.key }],
+  [/has issued another CA/, { ...clean, 'tls.key': root.key }],
   [/not that of a CA/, { 'tls.crt': leaf.cert, 'tls.key': leaf.key }],
   [/passphrase/, { ...clean, 'tls.key': encrypted.toString() }],
   [/damaged/, { ...clean, 'tls.crt': issuing.cert.replace(/\n.*\n/, '\n') }],

@@ -97,6 +97,11 @@ export function signerInSecret(source: string, values: Record<string, string> | 
     throw unusableAuthority(`The key in ${source} is of a type that etcd cannot check. Use RSA, ECDSA or Ed25519`);
   const own = certificates.find((one) => one.checkPrivateKey(key));
   if (!own) throw unusableAuthority(`The key in ${source} belongs to none of its certificates. Give the CA's own key`);
+  // The members would otherwise accept every certificate that a root has signed.
+  if (certificates.some((other) => other.ca && other.checkIssued(own) && !other.checkPrivateKey(key)))
+    throw unusableAuthority(
+      `The key in ${source} is that of ${own.subject.replaceAll('\n', ', ')}, which has issued another CA there. Give the key of that last CA, or remove it`,
+    );
   return {
     ...signerFrom(own, certificates, source),
     key: key.export({ type: 'pkcs8', format: 'pem' }).toString(),

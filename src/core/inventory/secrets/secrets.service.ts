@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../../api/apply-result.js';
+import { HUB_LOGIN_SUFFIX } from '../../../api/cluster.js';
 import type { ListQuery, Page } from '../../../api/listing.js';
 import { parseManifestOf } from '../../../api/manifest.js';
 import { qualifiedName, type ObjectName, type Origin } from '../../../api/metadata.js';
@@ -32,6 +33,13 @@ export const FORMER_KEY = 'key.until.';
 
 function cipherContextOf(secret: ObjectName): string {
   return `secret ${qualifiedName(secret)}`;
+}
+
+/** Once its cluster is deleted, nobody else knows a password that the hub has made. */
+function checkIsNoHubLogin(secret: ObjectName): void {
+  if (!secret.name.endsWith(HUB_LOGIN_SUFFIX)) return;
+  const cause = `Secret ${qualifiedName(secret)} may have the only password to its cluster's backups and retained volumes.`;
+  throw new Refusal('SecretInUse', `${cause} To lose it all the same, delete the Secret with force.`);
 }
 
 function present(record: SecretRecord): Secret {
@@ -97,6 +105,7 @@ export class SecretsService {
   async delete(manager: EntityManager, name: ObjectName, force: boolean): Promise<Secret> {
     const stored = await this.require(name, manager);
     checkEditableByApi(KIND, stored);
+    if (!force) checkIsNoHubLogin(name);
     if (!force) await this.checkKeyIsUnused(manager, name);
     await this.remove(manager, stored);
     return present(stored);

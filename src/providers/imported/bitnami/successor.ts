@@ -1,6 +1,7 @@
 import { matchesLabelSelector } from '../../../api/label-selector.js';
 import { LAST_APPLIED, type Labels } from '../../../api/metadata.js';
 import type { TargetSpec } from '../../../api/move.js';
+import { hasStatus } from '../../../clients/kube/errors.js';
 import {
   NETWORK_POLICY,
   SERVICE,
@@ -132,10 +133,7 @@ function warningsOf(name: string, tls: boolean, service: Service | undefined): S
   ].filter((warning) => warning !== false);
 }
 
-/** For a release of Bitnami's chart: the spec under which its applications go on as they are. */
-export async function successorOfRelease(scope: ClusterScope, [pod]: Pod[]): Promise<Successor | undefined> {
-  const name = pod && releaseNameOf(pod);
-  if (!name) return undefined;
+async function readRelease(scope: ClusterScope, name: string, pod: Pod): Promise<Successor> {
   const [{ kube, signal }, { namespace, labels = {} }] = [scope, pod.metadata];
   const [service, policies, storage] = await Promise.all([
     kube.get(SERVICE, { namespace, name }, { signal }),
@@ -153,4 +151,19 @@ export async function successorOfRelease(scope: ClusterScope, [pod]: Pod[]): Pro
     networkPolicy: networkPolicyOf(policies.items, labels),
   };
   return { spec, warnings: warningsOf(name, tls, service) };
+}
+
+/** For a release of Bitnami's chart: the spec under which its applications go on as they are. */
+export async function successorOfRelease(scope: ClusterScope, [pod]: Pod[]): Promise<Successor | undefined> {
+  const name = pod && releaseNameOf(pod);
+  if (!name) return undefined;
+  return readRelease(scope, name, pod).catch((error: unknown) => {
+    if (!hasStatus(error, 403)) throw error;
+    // Without knowing who may reach the release, only the hub's own defaults are safe.
+    const lack = `The hub may not read all of the chart's objects, so it keeps neither their Service nor their settings`;
+    return {
+      spec: {},
+      warnings: [`${lack}. To keep them, run etcdhub context add ${scope.contextName} --service-account.`],
+    };
+  });
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { HUB_LOGIN_SUFFIX } from '../../../api/cluster.js';
 import type { ChartTranslation } from '../../../api/foreign.js';
 import { labelsSchema, type Labels } from '../../../api/metadata.js';
 import { etcdVariableOf } from '../../../api/quota.js';
@@ -13,9 +14,9 @@ const LAST_VERSION = '3.6.4';
 
 /** These only make the chart or its image work, and the hub has its own way. */
 const PLUMBING = `
-  enabled name common global kubeVersion clusterDomain usePasswordFiles diagnosticMode image auth
-  initialClusterToken initialClusterState updateStrategy podManagementPolicy removeMemberOnContainerTermination
-  containerPorts podSecurityContext containerSecurityContext resourcesPreset livenessProbe readinessProbe startupProbe
+  name common global kubeVersion clusterDomain usePasswordFiles diagnosticMode image
+  auth.token auth.client auth.peer auth.rbac initialClusterToken initialClusterState updateStrategy podManagementPolicy removeMemberOnContainerTermination
+  containerPorts podSecurityContext containerSecurityContext livenessProbe readinessProbe startupProbe
   persistentVolumeClaimRetentionPolicy persistence.accessModes volumePermissions serviceAccount preUpgradeJob pdb
   service.enabled service.port service.peerPort service.ports service.nodePorts service.externalTrafficPolicy
   service.sessionAffinity networkPolicy.allowExternalEgress`;
@@ -45,13 +46,19 @@ function fullNameOf({ fullnameOverride, nameOverride }: JsonObject, release: str
 }
 
 function moveImage(from: Translator): void {
+  const repository = from.read('spec.image.repository', text) ?? 'etcd';
+  if (!repository.includes('etcd') || from.read('spec.enabled', flag) === false)
+    throw invalid(
+      repository.includes('etcd') ? 'spec.enabled' : 'spec.image.repository',
+      'These values run no etcd. For a chart that bundles it, give the output of helm get values --all.',
+    );
   const tag = from.read('spec.image.tag', text);
   const version = /^v?(3\.\d+\.\d+)/.exec(tag ?? '')?.[1];
   from.set('spec.version', version ?? LAST_VERSION);
   if (!version)
     from.warn(
       'spec.image.tag',
-      `Names no release of etcd. ${LAST_VERSION}, that of the last chart, is assumed: check it.`,
+      `${tag ? 'Names no release of etcd' : 'Is not set'}. ${LAST_VERSION}, that of the last chart, is assumed: check it.`,
     );
   const registry = from.read('spec.global.imageRegistry', text) ?? from.read('spec.image.registry', text);
   if (registry && registry !== 'docker.io')
@@ -82,20 +89,22 @@ function moveLogin(from: Translator, metadata: { name: string; namespace?: strin
       'spec.auth.client.secureTransport',
       "The members get the hub's CA, and ask every client for a certificate. See spec.tls.caSecretRef and EtcdUser.",
     );
+  from.read('spec.auth.rbac', z.looseObject({}));
   const [create, enabled] = [from.read('spec.auth.rbac.create', flag), from.read('spec.auth.rbac.enabled', flag)];
   if (!enabled && !(create ?? enabled ?? true)) return [];
-  const name = `${metadata.name}-hub-login`;
+  const name = metadata.name + HUB_LOGIN_SUFFIX;
   from.set('spec.auth', { enabled: true, secretRef: { name } });
-  const password = from.read('spec.auth.rbac.existingSecret', text)
-    ? undefined
-    : from.read('spec.auth.rbac.rootPassword', text);
+  const existing = from.read('spec.auth.rbac.existingSecret', text);
+  // Helm rewrites a number such as 012345 or 1e3.
+  const quoted = z.string({ error: "Is not text. Write it in quotes, as the chart's Secret has it" });
+  const password = existing ? undefined : from.read('spec.auth.rbac.rootPassword', quoted);
   if (password)
     return [
       { apiVersion: 'v1', kind: 'Secret', metadata: { ...metadata, name }, stringData: { username: 'root', password } },
     ];
   from.warn(
     'spec.auth.rbac',
-    `Does not have root's password. A move of the release keeps it in the Secret ${name}. For a new cluster, apply that Secret with a username and a password.`,
+    `Does not have root's password${existing ? `, which is in the Secret ${existing}` : ''}. A move of the release keeps it in the Secret ${name}. For a new cluster, apply that Secret with a username and a password.`,
   );
   return [];
 }
@@ -135,6 +144,11 @@ function movePod(from: Translator): void {
   ]);
   from.move('spec.podLabels', 'spec.pod.labels');
   from.move('spec.podAnnotations', 'spec.pod.annotations');
+  if (
+    !/^(none|micro)$/.test(from.read('spec.resourcesPreset', text) ?? 'none') &&
+    !from.read('spec.resources', z.unknown())
+  )
+    from.warn('spec.resourcesPreset', 'Does not carry over. Set spec.pod.resources.');
   from.drop('spec.nodeAffinityPreset');
   from.drop('spec.nodeAffinityPreset.type', 'Does not carry over. Set spec.pod.affinity.');
   if (from.read('spec.podAntiAffinityPreset', text) === 'hard')
