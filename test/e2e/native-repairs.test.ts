@@ -159,7 +159,8 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
       { action: 'Add', phase: 'Cancelled' },
       { action: 'Remove', phase: 'Pending' },
     ]);
-    expect(await memberNames()).toEqual(['db-0']);
+    // The members are those of the last poll, which may be from before the learner was removed.
+    await eventually(async () => expect(await memberNames()).toEqual(['db-0']));
     expect(await namespace.names('persistentvolumeclaims')).toEqual(['db-0-data']);
   });
 });
