@@ -2,6 +2,7 @@ import type { ClusterSpec } from './cluster.js';
 
 export const DEFAULT_QUOTA_BYTES = 2 * 1024 ** 3;
 export const QUOTA_FLAG = 'quota-backend-bytes';
+export const RETENTION_FLAG = 'auto-compaction-retention';
 
 type Settings = Pick<ClusterSpec, 'args' | 'pod'>;
 

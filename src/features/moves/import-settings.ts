@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { TargetSpec } from '../../api/move.js';
-import { DEFAULT_QUOTA_BYTES, etcdSettingOf, QUOTA_FLAG } from '../../api/quota.js';
+import { DEFAULT_QUOTA_BYTES, etcdSettingOf, QUOTA_FLAG, RETENTION_FLAG } from '../../api/quota.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import { gaugeIn } from '../../clients/etcd/metrics.js';
 import type { Pod } from '../../clients/kube/objects.js';
@@ -9,7 +9,6 @@ import { parseJson } from '../../lib/json.js';
 import { environmentIn } from './source-pods.js';
 
 const READ_TIMEOUT_MS = 5000;
-const RETENTION_FLAG = 'auto-compaction-retention';
 const COMPACTION_FLAGS = ['auto-compaction-mode', RETENTION_FLAG];
 
 const variablesSchema = z.object({ cmdline: z.array(z.string()) });

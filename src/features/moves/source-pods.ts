@@ -20,7 +20,7 @@ function failsUnderAlarm({ httpGet, exec }: V1Probe): boolean {
 }
 
 /** The pod whose probe of this kind would give up first, if its member had the alarm NOSPACE. */
-export function firstToFail(
+function firstToFail(
   pods: Pod[],
   kind: 'livenessProbe' | 'readinessProbe',
 ): { pod: string; afterSeconds: number } | undefined {

@@ -1,6 +1,7 @@
 import { matchesLabelSelector } from '../../../api/label-selector.js';
 import { LAST_APPLIED, type Labels } from '../../../api/metadata.js';
 import type { TargetSpec } from '../../../api/move.js';
+import { RETENTION_FLAG } from '../../../api/quota.js';
 import { hasStatus } from '../../../clients/kube/errors.js';
 import {
   NETWORK_POLICY,
@@ -27,7 +28,6 @@ const EVERYONE: Sources = [
   { ipBlock: { cidr: '::/0' } },
 ];
 
-const RETENTION_FLAG = 'auto-compaction-retention';
 const TUNING_FLAGS = [
   'max-request-bytes',
   'max-txn-ops',
