@@ -52,6 +52,10 @@ export const maintenanceSchema = z.strictObject({
     })
     .optional()
     .describe('For those that are issued from now on. Each is renewed after two thirds of its life.'),
+  restartAfterRevocation: z
+    .boolean()
+    .optional()
+    .describe('Once a user has lost access, restart the members that serve watches, to end its own. Default: true.'),
   disruptionBudget: z.boolean().optional().describe('Refuse an eviction that would cost the quorum. Default: true.'),
 });
 
@@ -67,6 +71,7 @@ export interface MaintenancePolicy {
   upgradeVia: string[];
   certificateLifetimeMs: number;
   authorityLifetimeMs: number;
+  restartAfterRevocation: boolean;
   disruptionBudget: boolean;
 }
 
@@ -82,6 +87,7 @@ export function maintenancePolicyOf({ maintenance = {} }: { maintenance?: Mainte
     upgradeVia: upgrade?.via ?? [],
     certificateLifetimeMs: durationMs(certificates?.lifetime ?? '730d'),
     authorityLifetimeMs: durationMs(certificates?.authorityLifetime ?? '3650d'),
+    restartAfterRevocation: maintenance.restartAfterRevocation ?? true,
     disruptionBudget: maintenance.disruptionBudget ?? true,
   };
 }

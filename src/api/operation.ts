@@ -24,6 +24,10 @@ export const operationRequestSchema = z.discriminatedUnion('type', [
   requestOf('Compact', { revision: z.int().min(1).optional().describe('Default: the current one.') }),
   requestOf('MoveLeader', { member: member.optional().describe('The new leader. Default: a healthy follower.') }),
   requestOf('ReclaimSpace', {}),
+  requestOf('Restart', {
+    member: member.optional().describe('Its name or ID. Default: every member.'),
+    onlyWatched: z.boolean().optional().describe('Leave out the members on which no watch is open.'),
+  }),
   requestOf('Upgrade', { version: versionSchema.optional().describe('Sets spec.version. Default: the one it has.') }),
   requestOf('ReplaceMember', {
     member: member.describe('Its name or ID.'),

@@ -79,6 +79,7 @@ export const EXAMPLES: Record<string, string[]> = {
     'etcdhub bootstrap shop/orders --from before-upgrade',
     'etcdhub bootstrap shop/orders --from orders --latest',
   ],
+  restart: ['etcdhub restart shop/orders', 'etcdhub restart shop/orders orders-1 --dry-run'],
   defragment: ['etcdhub defragment shop/orders', 'etcdhub defragment shop/orders orders-1 --dry-run'],
   compact: ['etcdhub compact shop/orders', 'etcdhub compact shop/orders --revision 52000 --yes'],
   'move-leader': ['etcdhub move-leader shop/orders orders-2'],

@@ -100,6 +100,11 @@ const OPERATION_COMMANDS: Record<OperationType, OperationCommand> = {
     description: 'take a cluster from a NOSPACE alarm back to writing',
     caution: 'Drops the history of the keys, and so asks first.',
   },
+  Restart: {
+    usage: 'restart <cluster> [member]',
+    description: 'restart the members of a native cluster, one at a time',
+    options: { onlyWatched: new Option('--only-watched', 'leave out those on which no watch is open') },
+  },
   Upgrade: { usage: 'upgrade <cluster> [version]', description: 'set spec.version of a native cluster, and follow it' },
   ReplaceMember: {
     usage: 'replace-member <cluster> <member>',

@@ -68,6 +68,7 @@ import { CompactProcedure } from './operations/procedures/compact.js';
 import { DefragmentProcedure } from './operations/procedures/defragment.js';
 import { MoveLeaderProcedure } from './operations/procedures/move-leader.js';
 import { ReclaimSpaceProcedure } from './operations/procedures/reclaim-space.js';
+import { RestartProcedure } from './operations/procedures/restart.js';
 
 const INVENTORY = [
   ClusterHolds,
@@ -118,7 +119,13 @@ const OPERATIONS = [
   OperationsService,
   ProcedureRegistry,
 ];
-const PROCEDURES = [CompactProcedure, DefragmentProcedure, MoveLeaderProcedure, ReclaimSpaceProcedure];
+const PROCEDURES = [
+  CompactProcedure,
+  DefragmentProcedure,
+  MoveLeaderProcedure,
+  ReclaimSpaceProcedure,
+  RestartProcedure,
+];
 const SHARED = [ProviderRegistry, ...INVENTORY, ...ACCESS, ...HEALTH, ...ENGINE, ...OPERATIONS];
 
 /** Global, since every feature builds on the core. The import check says who may use which part. */

@@ -11,10 +11,10 @@ import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kube
 import { addLosableEast, inWest, TO_WEST } from '../support/lost-context.js';
 import { startTraveller, untilWriting } from '../support/moves.js';
 import { startNativeCluster } from '../support/native-cluster.js';
-import { automaticOperation, runOperation, untilEnded } from '../support/operations.js';
+import { automaticOperation, operationsOf, planOf, runOperation, untilEnded } from '../support/operations.js';
 import { NOTHING_MISSED } from '../support/steady-client.js';
 import { clusterManifest, conditionOf, eventually, secretManifest, TestHub } from '../support/test-hub.js';
-import { etcdctlWith, readWrite, REFUSED, untilUser, userManifest, type Values } from '../support/users.js';
+import { etcdctlWith, readWrite, REFUSED, untilUser, userManifest, watchWith, type Values } from '../support/users.js';
 
 const QUICK_PASSWORDS = ['--bcrypt-cost=4'];
 
@@ -93,8 +93,16 @@ describe.skipIf(noKubernetes)('the users of a native cluster', () => {
     ]);
     expect(connected).toMatchObject({ code: 0, stdout: 'x\n' });
 
+    expect(await namespace.podIdentities('')).toEqual(pods);
+
+    const shared = { ...(await namespace.secretValues('db-client-tls')), endpoints: app.endpoints };
+    const [deleted, kept] = [await watchWith(byPassword, '/app/w', test), await watchWith(shared, '/app/w', test)];
     await hub.ok('delete', objectPath('users', idOf('app')));
     await untilGone(hub, 'users', idOf('app'));
+    await untilEnded(hub, await automaticOperation(hub, id, 'Restart'));
+    await writes(shared, '/app/w');
+    await eventually(() => expect(kept()).toMatch(/^x$/m), 60_000);
+    expect(deleted()).not.toMatch(/^x$/m);
     expect([await there.names('secrets'), await namespace.secretValues('taken')]).toEqual([[], { theirs: 'x' }]);
   });
 
@@ -189,6 +197,44 @@ describe.skipIf(noKubernetes)('the users of a native cluster', () => {
       expect(await client.stop()).toEqual(NOTHING_MISSED);
     },
   );
+
+  itInAll('lose their watches by a restart that loses no write, and that outlasts the hub', async (test) => {
+    const own = await startOwnHub(test);
+    await own.addContexts(east);
+    const maintenance = { restartAfterRevocation: false };
+    const { id, namespace, client } = await startTraveller(own, test, { auth: { enabled: true }, maintenance });
+    const user = `${namespace.name}/app`;
+    await own.apply(userManifest(user, { cluster: 'db', ...readWrite('/app/'), deliverTo: [{}] }));
+    await untilUser(own, user);
+    const app = await namespace.secretValues('app-etcd');
+    const seen = await watchWith(app, '/app/w', test);
+    const pods = await namespace.podIdentities('');
+    await own.ok('patch', objectPath('users', user), { spec: readWrite('/app/z') });
+    await eventually(async () => expect(await own.reasons(id)).toContain('WatchesNotEnded'));
+    const shared = { ...(await namespace.secretValues('db-client-tls')), endpoints: app.endpoints };
+    await etcdctlWith(shared, 'put', '/app/w', 'forbidden');
+    await eventually(() => expect(seen()).toContain('forbidden'));
+    expect(await operationsOf(own, id)).toEqual([]);
+
+    await own.patchSpec(id, { maintenance: null });
+    await own.ok('patch', objectPath('users', user), { spec: readWrite('/other/') });
+    const restart = await automaticOperation(own, id, 'Restart');
+    await own.restart();
+    await untilEnded(own, restart);
+    const kept = await watchWith(shared, '/app/w', test);
+    await writes(shared, '/app/w');
+    await eventually(() => expect(kept()).toMatch(/^x$/m));
+    expect(seen()).not.toMatch(/^x$/m);
+
+    const leader = (await own.until(id, 'Ready')).status.members.find(({ role }) => role === 'Leader')!.name;
+    expect((await planOf(own, id, { type: 'Restart' })).steps.at(-1)!.member).toBe(leader);
+    expect(await own.cli(['restart', id])).toMatchObject({ code: 0, stdout: expect.stringContaining('3 members') });
+    const now = await namespace.podIdentities('');
+    expect([now.length, now.filter((pod) => pods.includes(pod))]).toEqual([3, []]);
+    expect((await operationsOf(own, id)).map(({ type }) => type)).toEqual(['Restart', 'Restart']);
+    await untilWriting(client);
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+  });
 
   itInAll('give Kamaji a CA that signs clients and no peer, and that ends with its user', async (test) => {
     const { id, namespace, ready } = await startNativeCluster(hub, test, { size: 1, auth: { enabled: true } });

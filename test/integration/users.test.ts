@@ -18,6 +18,7 @@ import {
   ROOT,
   untilUser,
   userManifest,
+  watchWith,
 } from '../support/users.js';
 
 describe('users of an import', () => {
@@ -87,6 +88,28 @@ describe('users of an import', () => {
     await hub.restart();
     await hub.afterPolls(idOf('db'), 3);
     expect([await asRoot('auth', 'status'), await hub.ok('get', objectPath('users', idOf('app')))]).toEqual(before);
+  });
+
+  it('are said to keep their watches after each loss of access, and after no gain', async (test) => {
+    const { idOf, addUser } = await importForUsers(hub, test);
+    const path = objectPath('users', idOf('app'));
+    const warnings = async () => (await hub.reasons(idOf('db'))).filter((one) => one === 'WatchesNotEnded').length;
+    const permit = async (prefix: string) => {
+      await hub.ok('patch', path, { spec: readWrite(prefix) });
+      await untilUser(hub, idOf('app'));
+    };
+    await Promise.all([addUser('idle'), addUser('gone')]);
+    await remove(idOf('idle'));
+    await watchWith(await addUser('app'), '/app/a', test);
+    await permit('/a');
+    await permit('');
+    expect(await warnings()).toBe(0);
+
+    await permit('/app/');
+    expect(await warnings()).toBe(1);
+    expect(await hub.cli(['rotate-credentials', idOf('app'), '--yes'])).toMatchObject({ code: 0 });
+    await remove(idOf('gone'));
+    expect(await warnings()).toBe(3);
   });
 
   it('are rotated at once, or with an overlap', async (test) => {

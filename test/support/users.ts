@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, inject, type TestContext } from 'vitest';
@@ -46,18 +47,35 @@ export async function writeValues(values: Values): Promise<string> {
   return folder;
 }
 
-/** Runs the real etcdctl with nothing but what a Secret holds. */
-export async function etcdctlWith(values: Values, ...command: string[]): Promise<string> {
+async function flagsFor(values: Values): Promise<string[]> {
   const folder = await writeValues(values);
   const files = Object.entries({ cacert: 'ca.crt', cert: 'tls.crt', key: 'tls.key' });
-  const flags = [
+  return [
     `--endpoints=${values.endpoints}`,
     ...files.flatMap(([flag, name]) => (values[name] ? `--${flag}=${join(folder, name)}` : [])),
     ...(values.username ? [`--user=${values.username}`, `--password=${values.password}`] : []),
   ];
+}
+
+/** Runs the real etcdctl with nothing but what a Secret holds. */
+export async function etcdctlWith(values: Values, ...command: string[]): Promise<string> {
+  const flags = await flagsFor(values);
   return (
     await run(newestEtcd.etcdctl, [...flags, '--command-timeout=3s', ...command], { env: { NO_PROXY: '*' } })
   ).trim();
+}
+
+/** Watches one key with the real etcdctl. Resolves, once a write has been seen, to what it has printed so far. */
+export async function watchWith(values: Values, key: string, test: TestContext): Promise<() => string> {
+  const child = spawn(newestEtcd.etcdctl, [...(await flagsFor(values)), 'watch', key], { env: { NO_PROXY: '*' } });
+  test.onTestFinished(() => void child.kill());
+  let printed = '';
+  child.stdout.on('data', (bytes) => (printed += bytes));
+  await eventually(async () => {
+    await etcdctlWith(values, 'put', key, 'begun');
+    expect(printed).toContain('begun');
+  });
+  return () => printed;
 }
 
 export const REFUSED = /permission denied|authentication failed|user name is empty/;

@@ -51,7 +51,7 @@ async function consequenceOf(
     return {
       outcome: isOpen
         ? "so are its Secrets, but etcd's logins are off, so nobody is locked out"
-        : 'so are its Secrets. etcd refuses it from now on, except for a watch that is already open',
+        : 'so are its Secrets. etcd refuses it from now on. A watch that it has open ends when its member restarts: see etcdhub events',
     };
   }
   if (target.plural === 'backupschedules') return { outcome: 'its backups are kept' };

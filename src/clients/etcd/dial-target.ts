@@ -4,6 +4,12 @@ import type { Duplex } from 'node:stream';
 import type { AddressPolicy } from '../../lib/address-policy.js';
 import type { Address } from '../../lib/address.js';
 
+export interface MemberPod {
+  namespace: string;
+  name: string;
+  uid: string;
+}
+
 /** One way to reach what may be a member. */
 export interface DialTarget {
   /** For messages: an address, or a pod's name. */
@@ -23,6 +29,7 @@ export interface DialTarget {
   isOnlyAdvertised?: boolean;
   /** Hosts and names by which to match the target to a member that does not answer. */
   aliases?: string[];
+  pod?: MemberPod;
   /** The pod is being deleted. */
   terminating?: boolean;
   /** The node that the pod runs on. */

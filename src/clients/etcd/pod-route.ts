@@ -63,8 +63,8 @@ export class PodRoute implements Route {
   }
 
   private targetFor(pod: Pod): DialTarget {
-    const { port, tls, serverName, trustAdvertisedName, metrics } = this.options;
-    const { name, uid } = pod.metadata;
+    const { namespace, port, tls, serverName, trustAdvertisedName, metrics } = this.options;
+    const { name, uid = '' } = pod.metadata;
     const running = isPodRunning(pod);
     const names = namesOfPod(pod);
     const open = async (to: number, signal: AbortSignal): Promise<Duplex> => {
@@ -78,6 +78,7 @@ export class PodRoute implements Route {
       serverNames: serverName ? [serverName] : names,
       trustAdvertisedName: trustAdvertisedName && !serverName,
       aliases: [name, ...names],
+      pod: { namespace, name, uid },
       terminating: Boolean(pod.metadata.deletionTimestamp),
       node: pod.spec?.nodeName,
       hasRequests: hasRequests(pod),

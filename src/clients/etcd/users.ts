@@ -18,6 +18,13 @@ function isSameRange(a: IPermission, b: IPermission): boolean {
   return a.key.equals(b.key) && a.range_end.equals(b.range_end);
 }
 
+/** etcd reads a range's end of one zero byte as no end at all. */
+function covers(outer: IPermission, inner: IPermission): boolean {
+  const isEndless = ({ range_end }: IPermission): boolean => range_end.equals(Buffer.of(0));
+  const endsInside = isEndless(outer) || (!isEndless(inner) && inner.range_end.compare(outer.range_end) <= 0);
+  return outer.key.compare(inner.key) <= 0 && endsInside;
+}
+
 /** An etcd's users and roles, as listed once and changed since. Each method changes only what differs. */
 export class AuthState {
   /** What this has changed, one line each. */
@@ -29,12 +36,14 @@ export class AuthState {
     private readonly member: EtcdCaller,
     readonly users: Set<string>,
     readonly roles: Set<string>,
+    /** Runs before each change that takes keys out of a user's reach. */
+    readonly beforeRevoking?: () => Promise<void>,
   ) {}
 
-  static async read(member: EtcdCaller): Promise<AuthState> {
+  static async read(member: EtcdCaller, beforeRevoking?: () => Promise<void>): Promise<AuthState> {
     const { users } = await member.call('Auth/UserList', {}, QUICK_TIMEOUT_MS);
     const { roles } = await member.call('Auth/RoleList', {}, QUICK_TIMEOUT_MS);
-    return new AuthState(member, new Set(users), new Set(roles));
+    return new AuthState(member, new Set(users), new Set(roles), beforeRevoking);
   }
 
   async rolesOf(name: string): Promise<string[]> {
@@ -52,6 +61,7 @@ export class AuthState {
 
   async deleteUser(name: string): Promise<void> {
     if (!this.users.has(name)) return;
+    await this.beforeRevoking?.();
     await this.change('Auth/UserDelete', { name });
     this.users.delete(name);
     this.changes.push(`deleted the user ${name}`);
@@ -82,6 +92,7 @@ export class AuthState {
       this.changes.push(`gave ${user} the role ${role}`);
     }
     for (const role of revokesOthers ? held.filter((one) => !wanted.includes(one)) : []) {
+      await this.beforeRevoking?.();
       await this.change('Auth/UserRevokeRole', { name: user, role });
       this.changes.push(`took the role ${role} from ${user}`);
     }
@@ -108,6 +119,7 @@ export class AuthState {
     );
     const unwanted = held.filter((one) => !wanted.some((perm) => isSameRange(one, perm)));
     for (const perm of lacking) await this.change('Auth/RoleGrantPermission', { name: role, perm });
+    if (unwanted.some((one) => !wanted.some((perm) => covers(perm, one)))) await this.beforeRevoking?.();
     for (const { key, range_end } of unwanted) await this.change('Auth/RoleRevokePermission', { role, key, range_end });
     if (lacking.length + unwanted.length > 0) this.changes.push(`set the permissions of the role ${role}`);
   }

@@ -42,7 +42,11 @@ export class AuthEditor {
   ) {}
 
   /** Records what was changed as an event. Throws a `RequeueError` if etcd cannot be read or changed. */
-  async edit(cluster: ClusterRecord, work: (session: AuthSession) => Promise<void>): Promise<void> {
+  async edit(
+    cluster: ClusterRecord,
+    work: (session: AuthSession) => Promise<void>,
+    beforeRevoking?: () => Promise<void>,
+  ): Promise<void> {
     const observation = await this.sessions.recentObservation(cluster);
     const leader = hasQuorum(observation) && observation.members.find(({ role }) => role === 'Leader');
     const polled = leader && this.sessions.memberClient(cluster.uid, leader.id);
@@ -56,7 +60,8 @@ export class AuthEditor {
       const { isOn, revision } = await authStatusOf(polled);
       const last = this.settled.get(cluster.uid);
       const inputs = new Map(last?.epoch === epochOf(isOn, revision) ? last.inputs : []);
-      const read = async (): Promise<AuthState> => (state ??= await AuthState.read(member));
+      const read = async (): Promise<AuthState> =>
+        (state ??= await AuthState.read(member, isOn ? beforeRevoking : undefined));
       const settle: AuthSession['settle'] = async (subject, given, run) => {
         if (inputs.get(subject) === fingerprint(given)) return;
         inputs.delete(subject);

@@ -8,6 +8,7 @@ const DAY_MS = 86_400_000;
 /** The backoff after an operation that did not complete. It doubles with each automatic try in the last day. */
 const FIRST_BACKOFF_MS: Partial<Record<OperationType, number>> = {
   ReplaceMember: MINUTE_MS,
+  Restart: MINUTE_MS,
   Move: MINUTE_MS,
   Release: MINUTE_MS,
   Upgrade: 10 * MINUTE_MS,

@@ -2,10 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { memberNameOf, type MemberStatus } from '../../api/cluster-status.js';
 import { Reason } from '../../api/reason.js';
 import { checkCorruption, type CorruptionCheck } from '../../clients/etcd/corruption.js';
+import type { MemberPod } from '../../clients/etcd/dial-target.js';
 import { isDenied } from '../../clients/etcd/errors.js';
 import { disarmAlarms, readLinearizably } from '../../clients/etcd/maintenance.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import { moveLeader } from '../../clients/etcd/membership.js';
+import { gaugeIn } from '../../clients/etcd/metrics.js';
 import { hasQuorum, type Observation } from '../../clients/etcd/survey.js';
 import { Failure, invalid, messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
@@ -101,6 +103,25 @@ export class MemberAccess {
     } finally {
       client.close();
     }
+  }
+
+  /** The pod from which the member answered when last observed. */
+  podOf(cluster: ClusterRecord, { id }: MemberStatus): MemberPod | undefined {
+    return this.sessions.memberClient(cluster.uid, id)?.target.pod;
+  }
+
+  /** Those members that serve a watch, or cannot say. A learner serves none. */
+  async withOpenWatches(cluster: ClusterRecord, members: MemberStatus[]): Promise<MemberStatus[]> {
+    const countOn = async (client: MemberClient): Promise<number | undefined> => {
+      // After this read the member has every change to the users, and so opens no watch that they forbid.
+      await readLinearizably(client, READ_TIMEOUT_MS);
+      return gaugeIn(await client.metrics(READ_TIMEOUT_MS), 'etcd_debugging_mvcc_watcher_total');
+    };
+    const voters = members.filter(({ role }) => role !== 'Learner');
+    const counts = await Promise.all(
+      voters.map((member) => this.withClient(cluster, member, undefined, countOn).catch(() => undefined)),
+    );
+    return voters.filter((_member, index) => counts[index] !== 0);
   }
 
   /** An alarm outlives its member, and goes on blocking writes. etcd raises an alarm again if its cause remains. */

@@ -60,6 +60,7 @@ type StartOptions = Partial<Omit<PlanOptions, 'superseded'>> & { automatic?: boo
 
 /** These operations handle peers in one context only. */
 const NEED_ONE_CONTEXT: OperationType[] = [
+  'Restart',
   'Upgrade',
   'ReplaceMember',
   'RecoverQuorum',

@@ -124,7 +124,7 @@ export class AccountKeeper {
     const { user, login, revoked } = work;
     const endsAt = new Date(Date.now() + (user.rotation?.overlapMs ?? 0));
     const next = { login, since: new Date().toISOString(), password: 'New' } as const;
-    if (account.login === 'Password' && !user.rotation?.overlapMs)
+    if (account.login === 'Password' && login === 'Password' && !user.rotation?.overlapMs)
       return this.store(work, { ...account, ...next }, newPassword(), [], endsAt);
     const username = nextUsername(
       user.name,

@@ -51,9 +51,13 @@ export async function keepAccount(
   }
   await state.addRole(roleOf(user.namespace, username));
   const isNew = await state.addUser(username, password);
+  // Nobody is given the password of a certificate's user, so a hub that takes that user back ends no access.
+  const isFirstOfCertified = account.login === 'Certificate' && account.password === 'New';
   // A password that someone else has set must not get the permissions.
-  if (!isNew && password && !((await state.accepts({ username, password })) ?? account.password === 'Set'))
+  if (!isNew && password && !((await state.accepts({ username, password })) ?? account.password === 'Set')) {
+    if (!isFirstOfCertified) await state.beforeRevoking?.();
     await state.setPassword({ username, password });
+  }
   await grantPermissions(state, user, username);
 }
 

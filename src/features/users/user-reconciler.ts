@@ -21,6 +21,7 @@ import { reportOn, type UserFindings } from './user-report.js';
 import { obstacleIn } from './user-rules.js';
 import type { RevokedLogin, UserRecord } from './user.entity.js';
 import { UserStore } from './user.store.js';
+import { noteRevocation, WatchEnder } from './watch-ender.js';
 
 const USERS_AT_ONCE = 8;
 const RETRY_MS = 2000;
@@ -41,6 +42,7 @@ interface Pass {
   setting?: ClientSetting;
   delegations?: Map<string, Delegation>;
   isEnforced?: boolean;
+  hasWatchesToEnd?: boolean;
   signal: AbortSignal;
 }
 
@@ -75,6 +77,7 @@ export class UserReconciler {
     private readonly accounts: AccountKeeper,
     private readonly issuer: CredentialIssuer,
     private readonly secrets: SecretDeliverer,
+    private readonly watches: WatchEnder,
     private readonly inventory: Inventory,
   ) {}
 
@@ -100,6 +103,7 @@ export class UserReconciler {
     const findings = await pLimit(USERS_AT_ONCE).map(users, (user) => this.conclude(pass, user));
     const requeues = [pass.obstacle, ...findings.map((found) => found?.obstacle)].filter((one) => one !== undefined);
     const delays = [
+      ...(pass.hasWatchesToEnd ? [RETRY_MS] : []),
       ...requeues.flatMap(({ outcome, retryInMs }) => (outcome === 'wait' ? retryInMs : [])),
       ...findings.flatMap((found) =>
         (found?.leftover ?? found?.deliveries?.some(({ delivered }) => !delivered)) ? RETRY_MS : [],
@@ -137,10 +141,15 @@ export class UserReconciler {
     };
     pass.setting = setting;
     try {
-      await this.editor.edit(cluster, (etcd) => this.keepAccounts(pass, setting, etcd));
+      await this.editor.edit(
+        cluster,
+        (etcd) => this.keepAccounts(pass, setting, etcd),
+        () => noteRevocation(scope.vault),
+      );
     } finally {
       await this.keepDelegations(pass, setting);
     }
+    pass.hasWatchesToEnd = !(await this.watches.settle(cluster, scope.vault));
   }
 
   /** Revocations go first, so that nothing delays them, and again after the rotations that add to them. */

@@ -12,6 +12,7 @@ import { RevokedLogin, UserRecord } from './user.entity.js';
 import { UserStore } from './user.store.js';
 import { UsersController } from './users.controller.js';
 import { UsersService } from './users.service.js';
+import { WatchEnder } from './watch-ender.js';
 
 @Module({
   imports: [TypeOrmModule.forFeature([RevokedLogin, UserRecord])],
@@ -26,6 +27,7 @@ import { UsersService } from './users.service.js';
     UserReconciler,
     UserStore,
     UsersService,
+    WatchEnder,
   ],
   exports: [UsersService],
 })

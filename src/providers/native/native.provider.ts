@@ -77,7 +77,7 @@ export class NativeProvider implements ClusterProvider {
     ],
     createsClusters: true,
     managesMembers: true,
-    operations: ['Upgrade', 'ReplaceMember', 'RecoverQuorum', 'Rewind', 'RotateCertificates'],
+    operations: ['Restart', 'Upgrade', 'ReplaceMember', 'RecoverQuorum', 'Rewind', 'RotateCertificates'],
     // A StatefulSet's name may have 52 characters, and a peer adds a dash and its ordinal.
     maxNameLength: 47,
   };

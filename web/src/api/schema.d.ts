@@ -1855,6 +1855,7 @@ export interface components {
                         lifetime?: string;
                         authorityLifetime?: string;
                     };
+                    restartAfterRevocation?: boolean;
                     disruptionBudget?: boolean;
                 };
                 inspections?: {
@@ -2505,6 +2506,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -3119,6 +3121,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -4691,6 +4694,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -4909,6 +4913,10 @@ export interface components {
             member?: string;
         } | {
             type: "ReclaimSpace";
+        } | {
+            type: "Restart";
+            member?: string;
+            onlyWatched?: boolean;
         } | {
             type: "Upgrade";
             version?: string;
@@ -7066,6 +7074,7 @@ export interface components {
                         lifetime?: string;
                         authorityLifetime?: string;
                     };
+                    restartAfterRevocation?: boolean;
                     disruptionBudget?: boolean;
                 };
                 inspections?: {
@@ -7715,6 +7724,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -8329,6 +8339,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -9897,6 +9908,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -10627,6 +10639,7 @@ export interface components {
                         lifetime?: string;
                         authorityLifetime?: string;
                     };
+                    restartAfterRevocation?: boolean;
                     disruptionBudget?: boolean;
                 };
                 inspections?: {
@@ -11395,6 +11408,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -12009,6 +12023,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -13709,6 +13724,7 @@ export interface components {
                                 lifetime?: string;
                                 authorityLifetime?: string;
                             };
+                            restartAfterRevocation?: boolean;
                             disruptionBudget?: boolean;
                         };
                         inspections?: {
@@ -13966,7 +13982,7 @@ export interface components {
         };
         Operation: {
             id?: string;
-            type: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
+            type: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Restart" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
             namespace: string;
             cluster: string;
             request: {
@@ -15411,7 +15427,7 @@ export interface operations {
                 continue?: string;
                 order?: "oldest" | "newest";
                 phase?: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
-                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
+                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Restart" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
             };
             header?: never;
             path: {
@@ -15495,7 +15511,7 @@ export interface operations {
                 continue?: string;
                 order?: "oldest" | "newest";
                 phase?: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
-                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
+                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Restart" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
                 namespace?: string;
             };
             header?: never;

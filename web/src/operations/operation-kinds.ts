@@ -58,6 +58,14 @@ export const OPERATIONS: Record<OperationType, OperationKind> = {
     about: 'Takes the cluster from a NOSPACE alarm back to accepting writes. The history of the keys is dropped.',
     destroys: true,
   },
+  Restart: {
+    title: 'Restart',
+    about: 'Restarts one member at a time, and the leader last.',
+    fields: (cluster) => [
+      memberField(cluster, 'Member', 'Every member'),
+      { path: 'onlyWatched', label: 'Leave out the members on which no watch is open', kind: 'checkbox' },
+    ],
+  },
   Upgrade: {
     title: 'Upgrade',
     about: 'Takes a backup, and then restarts one member at a time on the new version.',

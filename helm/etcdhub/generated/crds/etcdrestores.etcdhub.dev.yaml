@@ -1761,6 +1761,9 @@ spec:
                                   description: "Default: 3650d."
                                   type: string
                                   maxLength: 32
+                            restartAfterRevocation:
+                              description: "Once a user has lost access, restart the members that serve watches, to end its own. Default: true."
+                              type: boolean
                             disruptionBudget:
                               description: "Refuse an eviction that would cost the quorum. Default: true."
                               type: boolean
