@@ -7,7 +7,7 @@ import { createCompanyCa, type CompanyCa } from '../support/company-ca.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { inWest } from '../support/lost-context.js';
 import { followEndpoints, untilWriting } from '../support/moves.js';
-import { postOperation, runOperation } from '../support/operations.js';
+import { automaticOperation, postOperation, runOperation, untilEnded } from '../support/operations.js';
 import { NOTHING_MISSED } from '../support/steady-client.js';
 import { clusterManifest, eventually, TestHub } from '../support/test-hub.js';
 import { etcdctlWith, readWrite, untilUser, userManifest } from '../support/users.js';
@@ -73,6 +73,12 @@ describeInAll(noKubernetes)('a cluster whose certificates cert-manager signs', (
       await eventually(() => expect(Date.now()).toBeGreaterThan(Date.parse(validTo) + 1000), 100_000);
       await expectServedBy(first);
       expect(await namespace.podIdentities('')).toEqual(pods);
+
+      const between = await createCompanyCa({ parent: root });
+      await applyIssuer(namespace, between, root);
+      await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
+      await untilEnded(hub, await automaticOperation(hub, id, 'RotateCertificates'));
+      await expectServedBy(between);
 
       await applyIssuer(namespace, second, root);
       await runOperation(hub, id, { type: 'RotateCertificates' });

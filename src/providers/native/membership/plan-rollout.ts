@@ -45,3 +45,12 @@ export function planRollout(pairs: PeerWithMember[]): Step | undefined {
     .sort((a, b) => lateness(a) - lateness(b));
   return pair && stepFor(pair);
 }
+
+/**
+ * An issuer may sign a learner's certificate with a new CA, which the voters trust only after a restart. Every voter
+ * must be healthy. None is given a new spec.
+ */
+export function planRestartForLearner(pairs: PeerWithMember[]): Step | undefined {
+  const isShutOut = pairs.some(({ member }) => member?.role === 'Learner' && !member.healthy);
+  return isShutOut ? planRollout(pairs.filter((pair) => isVoter(pair) && !pair.peer.behind)) : undefined;
+}

@@ -8,7 +8,7 @@ import { planGrowth, waitForUnsteady } from './plan-growth.js';
 import { planMove } from './plan-move.js';
 import { planRemoval, planStaying } from './plan-removal.js';
 import { planRepair, waitForChangedMember, waitForUnprovenSpec } from './plan-repair.js';
-import { planRescue, planRollout } from './plan-rollout.js';
+import { planRescue, planRestartForLearner, planRollout } from './plan-rollout.js';
 import {
   planAddressUpkeep,
   planBridging,
@@ -82,6 +82,7 @@ function nextStep(goal: MembershipGoal, peers: PeerView[], pairs: PeerWithMember
     waitForChangedMember(pairs) ??
     waitForUnsteady(pairs) ??
     planBridging(goal, pairs) ??
+    planRestartForLearner(pairs) ??
     planGrowth(goal, pairs) ??
     planGathering(goal, pairs) ??
     planRollout(pairs) ??
@@ -125,6 +126,7 @@ function waitForUnknownMember(
 }
 
 function holdWithoutQuorum(pairs: PeerWithMember[], observation: Observation): Step {
+  if (observation.reason === 'LoginFailed') return requeueStep(blocked(observation.reason, observation.message));
   if (pairs.every(({ peer }) => peer.state === 'Joining')) {
     const stuck = pairs.find(({ peer }) => peer.pod?.failed) ?? pairs.find(({ peer }) => !peer.pod?.running);
     if (stuck) return waitForMember(stuck, 'Starting', 'for the members to start');
