@@ -6,6 +6,10 @@ import { chromium, type Browser, type BrowserContextOptions, type Page } from 'p
 const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 const FLAGS = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--no-proxy-server'];
 
+const AWAIT_TRANSITIONS = `Promise.allSettled(
+  document.getAnimations().filter((one) => one instanceof CSSTransition).map((one) => one.finished),
+).then(() => undefined)`;
+
 export const chromiumPath =
   process.env.ETCDHUB_TEST_CHROMIUM ??
   (process.env.PATH ?? '')
@@ -48,6 +52,8 @@ export async function openPage(browser: Browser, url: string, options: BrowserCo
 /** Checks the page by every rule of axe that is on by default: WCAG A and AA, and axe's best practices. */
 export async function accessibilityFaults(page: Page): Promise<string[]> {
   await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
+  // A change of the colour scheme fades some colours, and axe would measure one that is halfway.
+  await page.evaluate(AWAIT_TRANSITIONS);
   await page.evaluate(`void (window.axe ?? (() => { ${axe.source} })())`);
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
   return violations.flatMap(({ id, nodes }) =>
