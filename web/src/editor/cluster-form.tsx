@@ -1,10 +1,11 @@
 import { Stack } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useContexts, useProviders } from '../api/queries';
 import type { Provider } from '../api/types';
 import { DELETION_POLICIES } from '../cluster/delete-dialog';
 import { contextField, type Contexts } from '../forms/context-field';
 import { Fields, FormFailure, type Field } from '../forms/fields';
+import { FoldedSection } from '../forms/folded-section';
 import { isWithin, valueAt, withValue, type Draft } from '../forms/paths';
 import { secretField } from '../forms/secret-field';
 import { Loaded } from '../ui/states';
@@ -239,8 +240,7 @@ interface Props {
 export function ClusterForm({ draft, fixed, error, onChange }: Props): ReactNode {
   const contexts = useContexts();
   const providers = useProviders();
-  const [showsMore, setShowsMore] = useState(false);
-  const [showsData, setShowsData] = useState(() => DATA_FIELDS.some(({ path }) => valueAt(draft, path) !== undefined));
+  const hasData = DATA_FIELDS.some(({ path }) => valueAt(draft, path) !== undefined);
   const form = (known: Provider[]): ReactNode => {
     const allOf = (of: Draft): Field[] => Object.values(fieldsFor(of, known, contexts)).flat();
     const { main, data, rarer } = fieldsFor(draft, known, contexts);
@@ -266,18 +266,13 @@ export function ClusterForm({ draft, fixed, error, onChange }: Props): ReactNode
       <Stack className="panel-body">
         {group(main)}
         {data.length > 0 && (
-          <details
-            open={showsData || error !== null}
-            onToggle={({ currentTarget }) => setShowsData(currentTarget.open)}
-          >
-            <summary className="muted">Data to start on</summary>
-            <div style={{ marginTop: 12 }}>{group(data)}</div>
-          </details>
+          <FoldedSection title="Data to start on" startsOpen={hasData} error={error}>
+            {group(data)}
+          </FoldedSection>
         )}
-        <details open={showsMore || error !== null} onToggle={({ currentTarget }) => setShowsMore(currentTarget.open)}>
-          <summary className="muted">More settings</summary>
-          <div style={{ marginTop: 12 }}>{group(rarer)}</div>
-        </details>
+        <FoldedSection title="More settings" error={error}>
+          {group(rarer)}
+        </FoldedSection>
         <FormFailure fields={[...main, ...data, ...rarer]} error={error} />
       </Stack>
     );
