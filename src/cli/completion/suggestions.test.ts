@@ -8,7 +8,17 @@ describe('completion', () => {
   it.for<[string, string[]]>([
     [
       'etcdhub re',
-      ['restore', 'reclaim-space', 'replace-member', 'recover-quorum', 'restore-keys', 'rewind', 'release', 'replicas'],
+      [
+        'restore',
+        'reclaim-space',
+        'restart',
+        'replace-member',
+        'recover-quorum',
+        'restore-keys',
+        'rewind',
+        'release',
+        'replicas',
+      ],
     ],
     ['etcdhub _', []],
     ['etcdhub help token ', ['create', 'list', 'revoke', 'help']],
