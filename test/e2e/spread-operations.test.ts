@@ -40,31 +40,39 @@ describeInAll(noKubernetes)('a spread cluster', () => {
   }, 300_000);
   afterAll(() => regions.stop());
 
-  it('is scaled, upgraded, repaired, rotated and defragmented under a writer', { timeout: 1_200_000 }, async (test) => {
-    const { hub, id, places, ready, client } = await start(test, {
-      ...ONE_IN_EACH,
-      version: olderEtcd!.version,
-      networkPolicy: {},
-    });
-    expect(await places.north.names('networkpolicies')).toEqual(['db', 'db-move']);
-    await runOperation(hub, id, { type: 'Upgrade', version: newestEtcd.version });
-    await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-1' });
-    expect(await places.west.names('persistentvolumeclaims')).toEqual(['db-3-data']);
-    await runOperation(hub, id, { type: 'RotateCertificates' });
-    const secrets = await Promise.all(REGIONS.map((region) => places[region].secretValues('db-client-tls')));
-    expect(new Set(secrets.map((files) => files['tls.crt'])).size).toBe(1);
-    await runOperation(hub, id, { type: 'Defragment' });
-    await hub.patchSpec(id, spreadOf({ east: 2, west: 2, north: 1 }));
-    const grown = await ready();
-    expect([contextsOf(grown), grown.status.contextFaultTolerance]).toEqual([
-      ['east', 'east', 'north', 'west', 'west'],
-      1,
-    ]);
-    await hub.patchSpec(id, ONE_IN_EACH);
-    const { status } = await ready();
-    expect(status.members.map(({ version }) => version)).toEqual(Array(3).fill(newestEtcd.version));
-    expect(await client.stop()).toEqual(NOTHING_MISSED);
-  });
+  it(
+    'is scaled, upgraded, repaired, rotated, defragmented and restarted under a writer',
+    { timeout: 1_200_000 },
+    async (test) => {
+      const { hub, id, places, ready, client } = await start(test, {
+        ...ONE_IN_EACH,
+        version: olderEtcd!.version,
+        networkPolicy: {},
+      });
+      expect(await places.north.names('networkpolicies')).toEqual(['db', 'db-move']);
+      await runOperation(hub, id, { type: 'Upgrade', version: newestEtcd.version });
+      await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-1' });
+      expect(await places.west.names('persistentvolumeclaims')).toEqual(['db-3-data']);
+      await runOperation(hub, id, { type: 'RotateCertificates' });
+      const secrets = await Promise.all(REGIONS.map((region) => places[region].secretValues('db-client-tls')));
+      expect(new Set(secrets.map((files) => files['tls.crt'])).size).toBe(1);
+      await runOperation(hub, id, { type: 'Defragment' });
+      const podsOf = async () => (await Promise.all(REGIONS.map((region) => places[region].podIdentities('')))).flat();
+      const pods = await podsOf();
+      await runOperation(hub, id, { type: 'Restart' });
+      expect((await podsOf()).map((pod) => pods.includes(pod))).toEqual([false, false, false]);
+      await hub.patchSpec(id, spreadOf({ east: 2, west: 2, north: 1 }));
+      const grown = await ready();
+      expect([contextsOf(grown), grown.status.contextFaultTolerance]).toEqual([
+        ['east', 'east', 'north', 'west', 'west'],
+        1,
+      ]);
+      await hub.patchSpec(id, ONE_IN_EACH);
+      const { status } = await ready();
+      expect(status.members.map(({ version }) => version)).toEqual(Array(3).fill(newestEtcd.version));
+      expect(await client.stop()).toEqual(NOTHING_MISSED);
+    },
+  );
 
   it('is adopted by a new hub with no restart, and starts again on its retained volumes', async (test) => {
     const { hub, id, manifest, places, created, client, pods } = await start(test);
