@@ -13,7 +13,15 @@ import { Failure, invalid, messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { count, listOf, quote, sentence, suggest } from '../../lib/words.js';
 import { EtcdSessionPool } from '../access/etcd-session-pool.js';
-import { blocked, done, RequeueError, type HookResult } from '../contract/hook-result.js';
+import {
+  blocked,
+  done,
+  firstRequeue,
+  RequeueError,
+  wait,
+  type HookResult,
+  type Requeue,
+} from '../contract/hook-result.js';
 import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { notSafe } from './procedure.js';
 
@@ -156,6 +164,18 @@ export class MemberAccess {
     const suspects = await this.suspectsIn(cluster, observation, signal);
     if (suspects?.sound.length === votersOf(observation).length)
       await this.disarmFormerMembers(cluster, signal, (kind) => kind === 'Corrupt');
+  }
+
+  /** Spares the cluster an election before the member is disturbed. Resolves to a requeue for as long as it leads. */
+  async stepDown(
+    cluster: ClusterRecord,
+    observation: Observation,
+    member: MemberStatus | undefined,
+    signal: AbortSignal,
+  ): Promise<Requeue | undefined> {
+    if (member?.role !== 'Leader' || votersOf(observation).length < 2) return undefined;
+    const result = await this.transferLeadership(cluster, observation, signal);
+    return firstRequeue(result) ?? wait('MovingLeader', `Moving the leadership off ${memberNameOf(member)}`, 0);
   }
 
   /** Moves the leadership to `successor`, by default the healthy follower that is furthest ahead. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { memberNameOf } from '../../api/cluster-status.js';
 import { maintenancePolicyOf } from '../../api/maintenance.js';
+import { qualifiedName } from '../../api/metadata.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { Vault } from '../../core/contract/scope.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
@@ -43,31 +44,31 @@ export class WatchEnder {
     if (!revoked) return true;
     const restarts = await this.history.history(cluster.uid, 'Restart');
     const own = restarts.find(({ uid }) => uid === revoked.operation);
+    const isOver = own?.phase === 'Completed' || own?.cancelRequested;
+    if (!isOver && (cluster.operation || isTooSoon(cluster, restarts, Date.now()))) return false;
     try {
-      if (own?.phase !== 'Completed' && !own?.cancelRequested) {
-        if (cluster.operation || isTooSoon(cluster, restarts, Date.now())) return false;
-        const operation = await this.restartOrWarn(cluster);
-        if (operation) return await vault.write(VAULT_KEY, { operation } satisfies RevokedWatches).then(() => false);
-      }
+      const operation = isOver ? undefined : await this.restartOrWarn(cluster);
+      await vault.write(VAULT_KEY, operation ? ({ operation } satisfies RevokedWatches) : null);
+      return !operation;
     } catch (error) {
       // A member is down, or another operation has come first.
       if (error instanceof Refusal) return false;
       throw error;
     }
-    await vault.write(VAULT_KEY, null);
-    return true;
   }
 
   /** Resolves to the ID of the restart, if it has started one. */
   private async restartOrWarn(cluster: ClusterRecord): Promise<string | undefined> {
-    const { members } = await this.members.observeOrRefuse(cluster, { everyVoter: false });
+    const isOffered = operationsOf(this.providers.get(cluster.provider)).includes('Restart');
+    const mayRestart = isOffered && maintenancePolicyOf(cluster.spec).restartAfterRevocation;
+    // A restart needs every voter, so no metrics are read while it waits for one.
+    const { members } = await this.members.observeOrRefuse(cluster, { everyVoter: mayRestart });
     const watched = await this.members.withOpenWatches(cluster, members);
     if (watched.length === 0) return undefined;
-    const isOffered = operationsOf(this.providers.get(cluster.provider)).includes('Restart');
-    if (isOffered && maintenancePolicyOf(cluster.spec).restartAfterRevocation)
+    if (mayRestart)
       return (await this.operations.start(cluster, { type: 'Restart', onlyWatched: true }, { automatic: true })).id;
     const remedy = isOffered
-      ? `Run etcdhub restart ${cluster.namespace}/${cluster.name} --only-watched`
+      ? `Run etcdhub restart ${qualifiedName(cluster)} --only-watched`
       : 'The hub cannot restart these members, so restart them one at a time';
     const message = `A user has lost access, but etcd goes on serving the watches that it may have open on ${listOf(watched.map(memberNameOf))}. ${remedy}`;
     await this.events.record(cluster, { type: 'Warning', reason: 'WatchesNotEnded', message });

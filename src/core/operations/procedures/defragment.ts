@@ -105,10 +105,8 @@ export class DefragmentProcedure implements Procedure<Request> {
       throw new Superseded('The maintenance window has closed.');
 
     // An election may have made any member the leader since the plan was made.
-    if (member.role === 'Leader' && votersOf(observation).length > 1) {
-      const result = await this.members.transferLeadership(cluster, observation, signal);
-      return result.outcome === 'done' ? wait('MovingLeader', `Moving the leadership off ${step.member}`, 0) : result;
-    }
+    const handOver = await this.members.stepDown(cluster, observation, member, signal);
+    if (handOver) return handOver;
     if (step.action === 'MoveLeader') return doneWith(`${step.member} is a follower`);
 
     const { calls = 0, lastError = 'the hub stopped' } = memo;

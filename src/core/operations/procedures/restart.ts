@@ -2,11 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { memberNameOf, type MemberStatus } from '../../../api/cluster-status.js';
 import type { RequestOf } from '../../../api/operation.js';
 import type { MemberPod } from '../../../clients/etcd/dial-target.js';
-import { isReady, POD } from '../../../clients/kube/objects.js';
+import type { KubeClient } from '../../../clients/kube/client.js';
+import { isReady, POD, type Pod } from '../../../clients/kube/objects.js';
 import { describePodState } from '../../../clients/kube/pods.js';
 import { count } from '../../../lib/words.js';
 import { ProviderScopeFactory } from '../../access/provider-scope-factory.js';
-import { blocked, RequeueError, wait, type Requeue } from '../../contract/hook-result.js';
+import { blocked, RequeueError, type Requeue } from '../../contract/hook-result.js';
+import type { ClusterScope } from '../../contract/scope.js';
 import { requireEveryScope } from '../../contract/siblings.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { findMember, MemberAccess, votersOf } from '../member-access.js';
@@ -38,6 +40,15 @@ function starting(message: string): Requeue {
   return { ...blocked('Starting', message), retryInMs: 500, patienceMs: START_MS };
 }
 
+/** The contexts of a spread cluster may have pods of the same name, so the UID decides. */
+async function findPod(scopes: ClusterScope[], pod: MemberPod): Promise<{ kube: KubeClient; live: Pod } | undefined> {
+  for (const { kube, signal } of scopes) {
+    const live = await kube.get(POD, pod, { signal });
+    if (live?.metadata.uid === pod.uid) return { kube, live };
+  }
+  return undefined;
+}
+
 /** Deletes the members' pods one at a time. A provider offers it only if a member's next pod has the same data. */
 @Performs('Restart')
 @Injectable()
@@ -61,24 +72,21 @@ export class RestartProcedure implements Procedure<Request> {
     return { steps, warnings: steps.length > 0 ? warnings : [] };
   }
 
-  async run({ cluster, step, signal }: StepContext<Request>): Promise<StepResult> {
+  async run(ctx: StepContext<Request>): Promise<StepResult> {
+    const { cluster, step, signal } = ctx;
     const { id, pod } = step.memo as unknown as Memo;
     const scopes = requireEveryScope((await this.scopes.open(cluster)).at(signal));
-    const found = await Promise.all(
-      scopes.map(async ({ kube }) => ({ kube, live: await kube.get(POD, pod, { signal }) })),
-    );
-    const { kube, live } = found.find((one) => one.live?.metadata.uid === pod.uid) ?? {};
-    if (live?.metadata.deletionTimestamp) return starting(`Waiting for pod ${pod.name} to end`);
-    if (!kube || !live) return this.awaitReturn(cluster, step, signal);
+    const old = await findPod(scopes, pod);
+    if (!old) return this.awaitReturn(ctx, scopes);
+    const ending = starting(`Waiting for pod ${pod.name} to end`);
+    if (old.live.metadata.deletionTimestamp) return ending;
 
     const observation = await this.members.observeAllServing(cluster, signal);
     const member = observation.members.find((one) => one.id === id);
-    if (member?.role === 'Leader' && votersOf(observation).length > 1) {
-      const result = await this.members.transferLeadership(cluster, observation, signal);
-      return result.outcome === 'done' ? wait('MovingLeader', `Moving the leadership off ${step.member}`, 0) : result;
-    }
-    await kube.delete(POD, live, { signal });
-    return starting(`Waiting for pod ${pod.name} to end`);
+    const handOver = await this.members.stepDown(cluster, observation, member, signal);
+    if (handOver) return handOver;
+    await old.kube.delete(POD, old.live, { signal });
+    return ending;
   }
 
   summarize(steps: StoredStep[]): string {
@@ -93,7 +101,10 @@ export class RestartProcedure implements Procedure<Request> {
   }
 
   /** The pod must be ready too, since the Service sends it no client before. */
-  private async awaitReturn(cluster: ClusterRecord, step: StoredStep, signal: AbortSignal): Promise<StepResult> {
+  private async awaitReturn(
+    { cluster, step, signal }: StepContext<Request>,
+    scopes: ClusterScope[],
+  ): Promise<StepResult> {
     const observation = await this.members.observeAllServing(cluster, signal).catch((error: unknown) => {
       throw error instanceof RequeueError
         ? new RequeueError(starting(`Waiting for ${step.member} to serve again`))
@@ -103,11 +114,9 @@ export class RestartProcedure implements Procedure<Request> {
     if (!member) return doneWith(`${step.member} has left the cluster`);
     const pod = this.members.podOf(cluster, member);
     if (!pod) return starting(`Waiting for ${step.member} to answer`);
-    for (const { kube } of requireEveryScope((await this.scopes.open(cluster)).at(signal))) {
-      const live = await kube.get(POD, pod, { signal });
-      if (live?.metadata.uid === pod.uid && !isReady(live) && member.role !== 'Learner')
-        return starting(`Pod ${pod.name} is ${describePodState(live)}, and not ready yet`);
-    }
+    const { live } = (await findPod(scopes, pod)) ?? {};
+    if (live && !isReady(live) && member.role !== 'Learner')
+      return starting(`Pod ${pod.name} is ${describePodState(live)}, and not ready yet`);
     return doneWith(`${step.member} serves again`);
   }
 }
