@@ -7,7 +7,7 @@ const MAY_IMPORT = {
   core: ['lib', 'api', 'clients', 'platform'],
   providers: ['lib', 'api', 'clients', 'core/contract'],
   features: ['lib', 'api', 'clients', 'platform', 'core'],
-  cli: ['lib', 'api', 'clients', 'providers/context-role', 'providers/index'],
+  cli: ['lib', 'api', 'clients', 'providers/context-role', 'providers/outside'],
 };
 
 const within = (folders) => `^src/(${folders.join('|')})[/.]`;
@@ -19,7 +19,7 @@ const NATIVE_OPERATIONS = '^src/providers/native/operations/';
 
 // What loading providers/index.ts loads, beside lib and api.
 const STATIC_PART = [
-  '^src/providers/(index|context-role)\\.ts$',
+  '^src/providers/(index|context-role|outside)\\.ts$',
   '^src/providers/[^/]+/(descriptor\\.ts$|foreign/)',
   '^src/providers/operator-kit/(backup-settings|translator)\\.ts$',
   '^src/core/contract/(descriptor|rbac)\\.ts$',
@@ -77,7 +77,7 @@ const rules = [
   {
     name: 'only-the-index-names-a-provider',
     from: { path: '^src/(providers/)?[^/]+$', pathNot: '^src/providers/index\\.ts$' },
-    to: { path: '^src/providers/[^/]+/', pathNot: '^src/providers/operator-kit/' },
+    to: { path: '^src/providers/[^/]+/', pathNot: '^src/providers/(operator-kit|contract-suite)/' },
   },
   {
     name: 'features-meet-at-their-index',

@@ -16,6 +16,8 @@ COPY package.json package-lock.json ./
 # Without the packaged Postgres, which would keep the hub's database inside the container.
 RUN npm ci --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund
 RUN ln -s ../../bin/etcdhub.js node_modules/.bin/etcdhub
+# A provider from outside imports the hub by its package name.
+RUN ln -s .. node_modules/etcdhub
 
 FROM $NODE_IMAGE
 WORKDIR /

@@ -1,6 +1,7 @@
-import { Module, type DynamicModule, type Type } from '@nestjs/common';
+import { Module, type DynamicModule } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import type { Kubeconfig } from './clients/kube/kubeconfig.js';
+import type { ProviderDescriptor } from './core/contract/descriptor.js';
 import { ProviderRegistry } from './core/contract/provider-registry.js';
 import { CoreModule } from './core/core.module.js';
 import { noticeRestoredDump } from './core/inventory/unconfirmed.store.js';
@@ -25,7 +26,6 @@ import type { DatabaseContents } from './platform/database/prepare.js';
 import { ProbesController } from './platform/http/probes.controller.js';
 import { ProblemFilter } from './platform/http/problem.filter.js';
 import { RuntimeModule } from './platform/runtime/runtime.module.js';
-import * as builtIn from './providers/index.js';
 
 const FEATURES = [
   BackupsModule,
@@ -48,17 +48,14 @@ export interface AppOptions {
   log: Log;
   cipher: Cipher;
   hubCluster: Kubeconfig | undefined;
-  /** Provider modules beyond the built-in ones. */
-  providerModules: Type[];
+  providers: ProviderDescriptor[];
 }
 
 @Module({})
 class ProvidersModule {
-  /** Loads and registers the built-in providers, and makes their services. */
-  static async load(): Promise<DynamicModule> {
-    const loaded = await Promise.all(
-      Object.values(builtIn).map(async (formats) => ({ formats, ...(await formats.load()) })),
-    );
+  /** Loads and registers the providers, and makes their services. */
+  static async load(descriptors: ProviderDescriptor[]): Promise<DynamicModule> {
+    const loaded = await Promise.all(descriptors.map(async (formats) => ({ formats, ...(await formats.load()) })));
     const register = (registry: ProviderRegistry): void => {
       for (const { provider, formats } of loaded) registry.register(provider, formats);
     };
@@ -69,7 +66,7 @@ class ProvidersModule {
 
 @Module({})
 export class AppModule {
-  static forRoot({ settings, log, cipher, hubCluster, providerModules }: AppOptions): DynamicModule {
+  static forRoot({ settings, log, cipher, hubCluster, providers }: AppOptions): DynamicModule {
     return {
       module: AppModule,
       imports: [
@@ -78,8 +75,7 @@ export class AppModule {
         RuntimeModule,
         AuthModule,
         CoreModule,
-        ProvidersModule.load(),
-        ...providerModules,
+        ProvidersModule.load(providers),
         ...FEATURES,
         IntakeModule.forRoot(hubCluster),
       ],

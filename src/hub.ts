@@ -1,5 +1,4 @@
 import 'reflect-metadata';
-import type { Type } from '@nestjs/common';
 import { writeFile } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -15,6 +14,7 @@ import { EmbeddedPostgres } from './platform/database/embedded/embedded-postgres
 import { prepareDatabase } from './platform/database/prepare.js';
 import { treatAsDump } from './platform/database/restored-dump.js';
 import { closeServer, createServer } from './platform/http/server.js';
+import { loadDescriptors } from './providers/outside.js';
 
 export interface Hub {
   url: string;
@@ -47,13 +47,14 @@ async function completeSettings(given: GivenSettings, log: Log, undo: Undo[]): P
 }
 
 /** Starts the whole hub, or undoes what it had started and throws. */
-export async function startHub(given: GivenSettings, log: Log, providerModules: Type[] = []): Promise<Hub> {
+export async function startHub(given: GivenSettings, log: Log): Promise<Hub> {
   const undo: Undo[] = [];
   const stop = async (): Promise<void> => {
     for (const step of undo.splice(0).reverse())
       await step().catch((err: unknown) => log.error({ err }, 'Did not stop cleanly'));
   };
   try {
+    const providers = await loadDescriptors(given.providers);
     const hubCluster = await findHubCluster(given.hubKubeconfig, process.env);
     if (given.followKstone && !hubCluster) {
       throw new StartupError(
@@ -62,11 +63,7 @@ export async function startHub(given: GivenSettings, log: Log, providerModules: 
     }
     const settings = await completeSettings(given, log, undo);
     const cipher = await prepareDatabase(settings.databaseUrl, settings, DATABASE_CONTENTS, log);
-    const app = await createServer(
-      AppModule.forRoot({ settings, log, cipher, hubCluster, providerModules }),
-      settings,
-      log,
-    );
+    const app = await createServer(AppModule.forRoot({ settings, log, cipher, hubCluster, providers }), settings, log);
     undo.push(() => closeServer(app));
     await app.init();
     const server = await app.listen(settings.listen.port, settings.listen.host).catch((error: unknown) => {

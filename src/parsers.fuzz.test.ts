@@ -10,7 +10,7 @@ import { matchesSelector, parseLabelSelector } from './api/label-selector.js';
 import { parseManifest } from './api/manifest.js';
 import { parseObjectUrl } from './api/object-url.js';
 import { faultInTemplate, renderTemplate } from './api/url-template.js';
-import { FOREIGN_KINDS } from './cli/foreign-kinds.js';
+import { localForeignKinds } from './cli/providers.js';
 import { histogramsIn, quantileOf } from './clients/etcd/histograms.js';
 import { gaugeIn } from './clients/etcd/metrics.js';
 import { CONTEXT_LABEL, readContextSecret } from './clients/kube/context-secret.js';
@@ -44,6 +44,8 @@ async function fuzz<Input>(inputs: fc.Arbitrary<Input>, read: (input: Input) => 
   await fc.assert(property, fuzzRuns(runs));
   expect(outcomes.size).toBe(2);
 }
+
+const FOREIGN_KINDS = await localForeignKinds();
 
 async function readManifest(input: string | Uint8Array): Promise<void> {
   for (const { value } of await readManifests(input)) {

@@ -67,6 +67,8 @@ hub:
   pollInterval: ''
   defaultContext: ''
   helperImage: ''
+  # Packages with further providers, in the image's /app/node_modules. See docs/internals/adding-a-provider.md.
+  providers: []
   # Also grants the permissions on kstone's resources.
   followKstone: false
 

@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from '../lib/json.js';
 import { RESPONSE_SCHEMAS } from './components.js';
 import { DECLARED_KINDS, resourcePluralOf, type DeclaredKindName } from './kinds.js';
 import { API_GROUP } from './metadata.js';
+import { jsonSchemaOfOptions } from './provider.js';
 
 /** Kubernetes takes a structural schema: one type per node, and no list of refused keys. */
 function toStructural(schema: JsonObject): JsonObject {
@@ -120,7 +121,41 @@ const DEFINITIONS: Record<DeclaredKindName, Definition> = {
   },
 };
 
-function definitionOf(kind: DeclaredKindName): JsonObject {
+interface NamedProvider {
+  type: string;
+  options?: z.ZodType;
+}
+
+/** Two providers may give one name different types, so an option gets only a description. The hub checks it. */
+function optionProperties(providers: NamedProvider[]): JsonObject {
+  const meanings = new Map<string, string[]>();
+  for (const { type, options } of providers) {
+    const { properties = {} } = options ? jsonSchemaOfOptions(options) : {};
+    for (const [name, { description }] of Object.entries(properties as Record<string, { description?: string }>))
+      meanings.set(name, [...(meanings.get(name) ?? []), description ? `${type}: ${description}` : `For ${type}.`]);
+  }
+  const fieldOf = (lines: string[]): JsonObject => ({
+    description: lines.join(' '),
+    'x-kubernetes-preserve-unknown-fields': true,
+  });
+  return Object.fromEntries([...meanings].map(([name, lines]) => [name, fieldOf(lines)]));
+}
+
+/** Names the providers and their options for `kubectl explain`. A hub with other providers takes those too. */
+function describeProviders(schema: JsonObject, providers: NamedProvider[]): JsonObject {
+  const { properties, items } = schema;
+  if (isObject(items)) describeProviders(items, providers);
+  if (!isObject(properties)) return schema;
+  for (const field of Object.values(properties)) describeProviders(field as JsonObject, providers);
+  const { provider, providerOptions } = properties;
+  if (isObject(provider) && isObject(providerOptions)) {
+    provider.description = `Who runs the cluster: ${providers.map(({ type }) => type).join(', ')}, or another that the hub has loaded.`;
+    providerOptions.properties = optionProperties(providers);
+  }
+  return schema;
+}
+
+function definitionOf(kind: DeclaredKindName, providers: NamedProvider[]): JsonObject {
   const { description, shortName, columns } = DEFINITIONS[kind];
   const { spec, status } = RESPONSE_SCHEMAS[kind].shape;
   const singular = kind.toLowerCase();
@@ -132,7 +167,7 @@ function definitionOf(kind: DeclaredKindName): JsonObject {
       apiVersion: { type: 'string' },
       kind: { type: 'string' },
       metadata: { type: 'object' },
-      spec: structuralSchemaOf(spec),
+      spec: describeProviders(structuralSchemaOf(spec), providers),
       status: structuralSchemaOf(status.partial()),
     },
   };
@@ -165,6 +200,6 @@ function definitionOf(kind: DeclaredKindName): JsonObject {
   };
 }
 
-export function customResourceDefinitions(): JsonObject[] {
-  return DECLARED_KINDS.map(definitionOf);
+export function customResourceDefinitions(providers: NamedProvider[]): JsonObject[] {
+  return DECLARED_KINDS.map((kind) => definitionOf(kind, providers));
 }

@@ -105,3 +105,13 @@ export function upgradePath(from: string, to: string, via: string[] = []): strin
   }
   return stops.every((stop) => stop !== undefined) ? [...stops, to] : undefined;
 }
+
+/** Like `upgradePath`, but an earlier patch release of the same minor version is one step away, and no way is none. */
+export function stopsBetween(from: string, to: string, via: string[]): string[] {
+  const isPatchBack = minorOf(to) === minorOf(from) && compareVersions(to, from) < 0;
+  return isPatchBack ? [to] : (upgradePath(from, to, via) ?? []);
+}
+
+export function describeNoUpgradePath(from: string, to: string): string {
+  return `The hub knows no way from ${from} to ${to}. Name a release of each line before 3.${minorOf(to)} in spec.maintenance.upgrade.via.`;
+}

@@ -28,6 +28,11 @@ export const etcdImageSchema = z.strictObject({
   pullPolicy: z.enum(['IfNotPresent', 'Always', 'Never']).optional(),
 });
 
+/** For the `providerOptions` of an operator that does not take `image.repository`. */
+export const restoreRepositorySchema = etcdImageSchema.shape.repository.describe(
+  "etcd's own image, which fills the volumes in a restore. Default: quay.io/coreos/etcd.",
+);
+
 interface Versioned {
   version?: string;
   image?: z.output<typeof etcdImageSchema>;

@@ -8,8 +8,7 @@ export type Reach = { path: string } & (
   // `target` tells two reaches of one kind apart.
   | { to: 'namespace'; namespace: string; target: unknown }
   | {
-      to:
-        'cloud identity' | "operator's identity" | 'backup folder' | 'privileges' | 'every namespace' | 'shared issuer';
+      to: 'cloud identity' | 'backup folder' | 'privileges' | 'every namespace' | 'shared issuer';
       target: unknown;
     }
 );
@@ -98,9 +97,11 @@ function everyNamespaceIn(object: JsonObject, at: string): Reach[] {
 }
 
 /** Whoever gets a certificate from an issuer that other namespaces use can log in to their clusters with it. */
-function sharedIssuerIn({ issuerRef }: JsonObject, at: string): Reach[] {
-  const isShared = isObject(issuerRef) && /Cluster/.test(String(issuerRef.kind));
-  return isShared ? [{ path: `${at}issuerRef.kind`, to: 'shared issuer', target: issuerRef }] : [];
+function sharedIssuerIn(object: JsonObject, at: string): Reach[] {
+  return Object.entries(object).flatMap(([field, target]): Reach[] => {
+    const isShared = /issuerRef$/i.test(field) && isObject(target) && /Cluster/.test(String(target.kind));
+    return isShared ? [{ path: `${at}${field}.kind`, to: 'shared issuer', target }] : [];
+  });
 }
 
 function deliveriesIn({ deliverTo }: JsonObject, at: string): Reach[] {

@@ -35,6 +35,7 @@ export const SETTING_OPTIONS = {
     default: 'false',
   },
   defaultContext: { value: 'name', help: "the context of a cluster that names none, as kstone's resources do" },
+  providers: { value: 'list', help: 'packages or files with further providers' },
   pollInterval: { value: 'duration', help: 'time between health polls', default: '10s' },
   resyncInterval: { value: 'duration', help: 'time between passes over a settled cluster', default: '5m' },
   contextConcurrency: { value: 'calls', help: 'calls in flight to one API server', default: '16' },
@@ -47,7 +48,7 @@ export const SETTING_OPTIONS = {
   },
   helperImage: {
     value: 'image',
-    help: 'receives the snapshot in a native restore; needs a shell',
+    help: 'receives the snapshot in a restore; needs a shell',
     default: 'busybox:1.37',
   },
   eventRetention: { value: 'duration', help: 'how long events are kept', default: '30d' },
@@ -81,6 +82,11 @@ export const SETTING_OPTIONS = {
 } satisfies Record<string, SettingOption>;
 
 export type SettingName = keyof typeof SETTING_OPTIONS;
+
+/** Reads a setting that is a list. */
+export function splitAtCommas(text = ''): string[] {
+  return text.split(',').flatMap((item) => item.trim() || []);
+}
 
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

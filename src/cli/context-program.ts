@@ -34,7 +34,7 @@ function addTakeOverCommands(program: Command): void {
     .command('convert')
     .summary("print the hub's form of another operator's manifest, or of a chart's values")
     .description(
-      "print the hub's form of a kstone, CoreOS, Improbable or etcd-io manifest, or of the values of Bitnami's chart; needs no hub",
+      "print the hub's form of an operator's or kstone's manifest, or of the values of Bitnami's chart; needs no hub",
     )
     .addOption(filename().makeOptionMandatory())
     .addOption(namespace())
@@ -89,7 +89,7 @@ export function addContextCommands(program: Command): void {
     new Option('--service-account', 'make a ServiceAccount there, and send its token in place of your credentials'),
     forAccount('--watch-only', 'one that can import, back up and discover, and write nothing to Kubernetes'),
     forAccount('--allow-install-operator', "one that can also install CoreOS's operator").conflicts('watchOnly'),
-    repeatable('--allow-resource <crd>', 'one that can also keep this resource, for a provider of your own').implies({
+    repeatable('--allow-resource <crd>', 'one that can also keep this custom resource').implies({
       serviceAccount: true,
     }),
     forAccount('--account-name <name>', 'its name; by default etcdhub, or etcdhub-watch'),

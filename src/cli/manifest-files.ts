@@ -55,7 +55,7 @@ async function targetOf(manifest: FileManifest): Promise<ObjectRef> {
   const { name, namespace } = isObject(metadata) ? metadata : {};
   const isOurs =
     apiVersion === (kind === 'Secret' ? 'v1' : OWN_API_VERSION) ||
-    foreignKindOf(manifest.value, (await import('./foreign-kinds.js')).FOREIGN_KINDS)?.appliesDirectly;
+    foreignKindOf(manifest.value, await (await import('./providers.js')).localForeignKinds())?.appliesDirectly;
   const plural = isOurs && Object.entries(KINDS).find(([known]) => known === kind)?.[1].plural;
   if (plural && typeof name === 'string')
     return { plural, name, namespace: typeof namespace === 'string' ? namespace : 'default' };

@@ -102,13 +102,16 @@ const OPERATION_COMMANDS: Record<OperationType, OperationCommand> = {
   },
   Restart: {
     usage: 'restart <cluster> [member]',
-    description: 'restart the members of a native cluster, one at a time',
+    description: 'restart the members, one at a time',
     options: { onlyWatched: new Option('--only-watched', 'leave out those on which no watch is open') },
   },
-  Upgrade: { usage: 'upgrade <cluster> [version]', description: 'set spec.version of a native cluster, and follow it' },
+  Upgrade: {
+    usage: 'upgrade <cluster> [version]',
+    description: 'set spec.version, take a backup, and follow the upgrade',
+  },
   ReplaceMember: {
     usage: 'replace-member <cluster> <member>',
-    description: 'replace a member of a native cluster with a new one',
+    description: 'replace a member with a new one',
     caution: 'Asks first, unless the volume is kept.',
     options: {
       removeFirst: new Option('--remove-first', 'for a healthy member whose successor has no room until it has gone'),

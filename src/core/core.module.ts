@@ -33,9 +33,9 @@ import { ClusterHolds } from './inventory/clusters/holds.js';
 import { PeerRecord } from './inventory/clusters/peer.entity.js';
 import { PeerStore } from './inventory/clusters/peer.store.js';
 import { PlacementStore } from './inventory/clusters/placement.store.js';
-import { SpreadStore } from './inventory/clusters/spread.store.js';
 import { ProvidersController } from './inventory/clusters/providers.controller.js';
 import { ReadingRecord } from './inventory/clusters/reading.entity.js';
+import { SpreadStore } from './inventory/clusters/spread.store.js';
 import { WatchController } from './inventory/clusters/watch.controller.js';
 import { ContextRecord } from './inventory/contexts/context.entity.js';
 import { ContextStore } from './inventory/contexts/context.store.js';
@@ -67,8 +67,11 @@ import { ProcedureRegistry } from './operations/procedure-registry.js';
 import { CompactProcedure } from './operations/procedures/compact.js';
 import { DefragmentProcedure } from './operations/procedures/defragment.js';
 import { MoveLeaderProcedure } from './operations/procedures/move-leader.js';
+import { OperatorReplacementProcedure } from './operations/procedures/operator-replacement.js';
 import { ReclaimSpaceProcedure } from './operations/procedures/reclaim-space.js';
 import { RestartProcedure } from './operations/procedures/restart.js';
+import { UpgradeProcedure } from './operations/procedures/upgrade.js';
+import { ReplacementChecker } from './operations/replacement-checker.js';
 
 const INVENTORY = [
   ClusterHolds,
@@ -112,6 +115,8 @@ const ENGINE = [
 const OPERATIONS = [
   AutomationLoop,
   MemberAccess,
+  ReplacementChecker,
+  RestartProcedure,
   OperationHolds,
   OperationLoop,
   OperationStore,
@@ -124,7 +129,8 @@ const PROCEDURES = [
   DefragmentProcedure,
   MoveLeaderProcedure,
   ReclaimSpaceProcedure,
-  RestartProcedure,
+  OperatorReplacementProcedure,
+  UpgradeProcedure,
 ];
 const SHARED = [ProviderRegistry, ...INVENTORY, ...ACCESS, ...HEALTH, ...ENGINE, ...OPERATIONS];
 

@@ -35,6 +35,10 @@ export function canonicalQuantity(quantity: string | number): string {
     : withLargestSuffix(nanos, 1000n, DECIMAL_SUFFIXES);
 }
 
+export function bytesOf(quantity: string | number): number {
+  return Number((parseQuantity(quantity) ?? 0n) / 10n ** 9n);
+}
+
 export function compareQuantities(a: string | number, b: string | number): number {
   return Math.sign(Number((parseQuantity(a) ?? 0n) - (parseQuantity(b) ?? 0n)));
 }

@@ -11,7 +11,7 @@ it('has a subject of the contract for every provider that the hub lists', async 
     type,
     supports.createsClusters,
   ]);
-  const subjects = Object.values<Subject>(SUBJECTS).filter(({ type }) => type !== 'pocket');
+  const subjects = Object.values<Subject>(SUBJECTS);
   expect(Object.fromEntries(listed)).toEqual(
     Object.fromEntries(subjects.map(({ type, downstream }) => [type, !!downstream])),
   );

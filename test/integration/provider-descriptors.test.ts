@@ -33,7 +33,7 @@ describe('the formats that providers give', () => {
   let hub: TestHub;
 
   beforeAll(async () => {
-    hub = await TestHub.start({ args: withProviderModule('pocket-provider.ts') });
+    hub = await TestHub.start({ args: withProviderModule('scripted-provider.ts') });
   });
   afterAll(() => hub.stop());
 
@@ -43,7 +43,7 @@ describe('the formats that providers give', () => {
     const metadata = { name: 'db' };
     const official = { apiVersion: 'operator.etcd.io/v1alpha1', kind: 'EtcdCluster', metadata };
     for (const [method, path, manifest] of [
-      ['post', '/apply', { apiVersion: 'pocket.example.com/v1', kind: 'Pocket', metadata }],
+      ['post', '/apply', { apiVersion: 'scripted.example.com/v1', kind: 'Script', metadata }],
       ['put', clusterPath('default/db'), official],
       ['patch', clusterPath('default/db'), official],
     ] as const) {
@@ -52,7 +52,7 @@ describe('the formats that providers give', () => {
     }
   });
 
-  it.each(['pocket-ca.crt', 'ca.pem', 'etcd-client-ca.crt'])(
+  it.each(['scripted-ca.crt', 'ca.pem', 'etcd-client-ca.crt'])(
     "include the key %s of an import's Secret",
     async (key) => {
       const name = key.replace('.', '-');

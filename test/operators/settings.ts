@@ -6,8 +6,14 @@ export interface Subject {
   /** The keys of the client Secret: CA, certificate, key. */
   clientKeys?: string[];
   upgrade: 'rolling' | 'with a resize' | 'never';
-  /** Whether it can start a cluster of several members on retained claims. */
-  restartsOnClaims: boolean;
+  /** Whether it can start a cluster of several members on retained claims, and whether it can a lone one. */
+  restartsOnClaims: 'any' | 'one' | 'none';
+  /** Of the things that not every operator can do, those that it cannot. */
+  lacks: ('shrinking' | 'Restart' | 'ReplaceMember' | 'restore')[];
+  /** After a move to `native`, applications go on with the same address and certificates. */
+  keepsAddress?: true;
+  /** For an operator with an etcd of its own. */
+  versions?: [from: string, to: string];
 }
 
 const image = process.env.ETCDHUB_TEST_OPERATOR_IMAGE;
@@ -18,7 +24,9 @@ function coreos(flavour: string): Subject {
     resource: 'etcdclusters.etcd.database.coreos.com',
     podSelector: 'etcd_cluster=db',
     upgrade: 'rolling',
-    restartsOnClaims: false,
+    restartsOnClaims: 'none',
+    lacks: ['Restart', 'restore'],
+    keepsAddress: true,
   };
 }
 
@@ -28,7 +36,8 @@ function improbable(flavour: string): Subject {
     resource: 'etcdclusters.etcd.improbable.io',
     podSelector: 'etcd.improbable.io/cluster-name=db',
     upgrade: 'rolling',
-    restartsOnClaims: true,
+    restartsOnClaims: 'any',
+    lacks: [],
   };
 }
 
@@ -42,7 +51,27 @@ const SUBJECTS: Record<string, Subject> = {
     resource: 'etcdclusters.operator.etcd.io',
     podSelector: 'controller=db',
     upgrade: 'with a resize',
-    restartsOnClaims: false,
+    restartsOnClaims: 'one',
+    lacks: ['ReplaceMember'],
+  },
+  druid: {
+    spec: { provider: 'druid' },
+    resource: 'etcds.druid.gardener.cloud',
+    podSelector: 'app.kubernetes.io/part-of=db,app.kubernetes.io/managed-by=etcd-druid',
+    upgrade: 'rolling',
+    restartsOnClaims: 'any',
+    lacks: ['shrinking'],
+    keepsAddress: true,
+    versions: ['3.4.34', '3.5.27'],
+  },
+  cozystack: {
+    spec: { provider: 'cozystack' },
+    resource: 'etcdclusters.etcd-operator.cozystack.io',
+    podSelector: 'etcd-operator.cozystack.io/cluster=db,app.kubernetes.io/instance=db',
+    upgrade: 'rolling',
+    restartsOnClaims: 'none',
+    lacks: [],
+    keepsAddress: true,
   },
   kstone: {
     spec: { provider: 'kstone' },
@@ -50,7 +79,8 @@ const SUBJECTS: Record<string, Subject> = {
     podSelector: 'etcdcluster.etcd.tkestack.io/cluster-name=db',
     clientKeys: ['ca.pem', 'client.pem', 'client-key.pem'],
     upgrade: 'never',
-    restartsOnClaims: false,
+    restartsOnClaims: 'one',
+    lacks: ['ReplaceMember'],
   },
 };
 
@@ -72,7 +102,7 @@ export function readSettings() {
   );
   const [from, to] = required(
     'ETCDHUB_TEST_VERSIONS',
-    'two etcd versions to upgrade between, such as 3.5.21,3.6.4',
+    'two etcd versions to upgrade between, such as 3.5.37,3.6.18',
   ).split(',');
   if (!from || !to) throw new Error('ETCDHUB_TEST_VERSIONS needs two versions, with a comma between.');
   const subjects = names.split(',').map((name) => {
@@ -80,5 +110,5 @@ export function readSettings() {
     if (!subject) throw new Error(`ETCDHUB_TEST_OPERATORS: "${name}" is not one of ${known}.`);
     return { name: name.trim(), ...subject };
   });
-  return { kubeconfigPath, subjects, from, to };
+  return { kubeconfigPath, subjects, from, to, helperImage: process.env.ETCDHUB_TEST_HELPER_IMAGE ?? 'busybox:1.37' };
 }

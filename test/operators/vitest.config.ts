@@ -6,6 +6,7 @@ export default defineConfig({
     include: ['test/operators/*.test.ts'],
     globalSetup: 'test/operators/global-setup.ts',
     reporters: ['verbose', './test/support/tally-reporter.ts'],
+    fileParallelism: false,
     testTimeout: 900_000,
     hookTimeout: 300_000,
   },

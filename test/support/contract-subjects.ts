@@ -1,4 +1,13 @@
-import { COREOS_RESOURCE, ETCD_IO_RESOURCE, IMPROBABLE_RESOURCE, KSTONE_RESOURCE, type CrdName } from './crds.js';
+import type { ContractSubject } from '../../src/provider-testing.js';
+import {
+  COREOS_RESOURCE,
+  COZYSTACK_RESOURCE,
+  DRUID_RESOURCE,
+  ETCD_IO_RESOURCE,
+  IMPROBABLE_RESOURCE,
+  KSTONE_RESOURCE,
+  type CrdName,
+} from './crds.js';
 import { newestEtcd, type Namespace } from './kubernetes.js';
 import { standInForOperator, type StandInName } from './operator-stand-in.js';
 import { plainEtcdPod } from './plain-etcd-pod.js';
@@ -8,16 +17,10 @@ export interface Subject {
   type: string;
   crds?: CrdName[];
   spec: () => object;
-  unsupported: [path: string, spec: object];
+  unsupported: ContractSubject['unsupported'];
   /** Does what something other than the hub must do for etcd to run. */
   bringUp?: (namespace: Namespace) => Promise<unknown>;
-  /** Only a provider that creates clusters has this. */
-  downstream?: {
-    /** One object that the provider makes, a hand-made one of the same name, and a change to a field the hub owns. */
-    object: string;
-    rival: object;
-    drift: object;
-  };
+  downstream?: ContractSubject['downstream'];
 }
 
 const managed = () => ({ size: 1, version: newestEtcd.version, storage: { size: '1Gi' } });
@@ -53,6 +56,15 @@ const improbable = (crd: CrdName) =>
     version: '3.2.28',
   });
 
+const DRUID = throughOperator(
+  'druid',
+  ['druid'],
+  DRUID_RESOURCE,
+  'v1alpha1',
+  { replicas: 5, labels: {}, etcd: {}, backup: {} },
+  'Etcd',
+);
+
 export const SUBJECTS = {
   native: {
     type: 'native',
@@ -79,7 +91,17 @@ export const SUBJECTS = {
     spec: () => ({ ...managed(), providerOptions: { flavour: 'ondat' } }),
   },
   'etcd-io': throughOperator('etcd-io', ['etcd-io'], ETCD_IO_RESOURCE, 'v1alpha1', { size: 5, version: 'v3.5.21' }),
-  pocket: throughOperator('pocket', ['pocket'], 'pockets.pocket.example.com', 'v1', { members: 5 }, 'Pocket'),
+  cozystack: throughOperator('cozystack', ['cozystack', 'cozystack members'], COZYSTACK_RESOURCE, 'v1alpha2', {
+    replicas: 5,
+    version: '3.5.21',
+  }),
+  druid: {
+    ...DRUID,
+    // druid's CRD refuses to lower the number of members.
+    downstream: { ...DRUID.downstream!, drift: { spec: { etcd: { quota: '1Gi' } } } },
+    // The stand-in runs a plain etcd, whatever the images are.
+    spec: () => ({ ...managed(), providerOptions: { etcd: { image: 'wrapper:1' }, backup: { image: 'sidecar:1' } } }),
+  },
 } satisfies Record<string, Subject>;
 
 export type SubjectName = keyof typeof SUBJECTS;

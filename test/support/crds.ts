@@ -15,6 +15,8 @@ export const HUB_RESOURCES = [
   'users',
 ].map((plural) => `etcd${plural}.etcdhub.dev`);
 export const COREOS_RESOURCE = 'etcdclusters.etcd.database.coreos.com';
+export const COZYSTACK_RESOURCE = 'etcdclusters.etcd-operator.cozystack.io';
+export const DRUID_RESOURCE = 'etcds.druid.gardener.cloud';
 export const ETCD_IO_RESOURCE = 'etcdclusters.operator.etcd.io';
 export const IMPROBABLE_RESOURCE = 'etcdclusters.etcd.improbable.io';
 export const KSTONE_RESOURCE = 'etcdclusters.etcd.tkestack.io';
@@ -74,12 +76,6 @@ const DEFINITIONS = {
     kind: 'EtcdPeer',
     file: 'improbable/crds/v1/etcd.improbable.io_etcdpeers.yaml',
   },
-  'improbable restores': {
-    ...improbable,
-    name: 'etcdrestores.etcd.improbable.io',
-    kind: 'EtcdRestore',
-    file: 'improbable/crds/v1/etcd.improbable.io_etcdrestores.yaml',
-  },
   'etcd-io': {
     ...etcdIo,
     file: 'etcd-io/crds/operator.etcd.io_etcdclusters.yaml',
@@ -98,7 +94,27 @@ const DEFINITIONS = {
   },
   'kstone v1alpha1': kstoneOwn('v1alpha1'),
   'kstone v1alpha2': kstoneOwn('v1alpha2'),
-  pocket: { name: 'pockets.pocket.example.com', version: 'v1', kind: 'Pocket', fields: 'members release disk' },
+  druid: {
+    name: DRUID_RESOURCE,
+    version: 'v1alpha1',
+    kind: 'Etcd',
+    file: 'druid/crds/druid.gardener.cloud_etcds.yaml',
+    fields:
+      'replicas labels annotations etcd backup sharedConfig schedulingConstraints priorityClassName storageClass storageCapacity volumeClaimTemplate',
+  },
+  cozystack: {
+    name: COZYSTACK_RESOURCE,
+    version: 'v1alpha2',
+    file: 'cozystack/crds/etcd-operator.cozystack.io_etcdclusters.yaml',
+    fields:
+      'replicas version storage tls options resources affinity topologySpreadConstraints imagePullSecrets additionalMetadata progressDeadlineSeconds bootstrap',
+  },
+  'cozystack members': {
+    name: 'etcdmembers.etcd-operator.cozystack.io',
+    version: 'v1alpha2',
+    kind: 'EtcdMember',
+    file: 'cozystack/crds/etcd-operator.cozystack.io_etcdmembers.yaml',
+  },
 } satisfies Record<string, Definition>;
 
 export type CrdName = keyof typeof DEFINITIONS;

@@ -31,10 +31,9 @@ export interface HubProcessOptions {
   user?: { uid: number; gid: number };
 }
 
-/** Node's arguments for the built hub with one more provider: the default export of a file in this folder. */
+/** Node's arguments for the built hub with one more provider, from a file in this folder. */
 export function withProviderModule(file: string): string[] {
-  const [main, provider] = ['extended-hub-main.ts', file].map((name) => fileURLToPath(new URL(name, import.meta.url)));
-  return ['--import', 'tsx', main!, provider!];
+  return ['--import', 'tsx', PROGRAM, 'serve', `--providers=${fileURLToPath(new URL(file, import.meta.url))}`];
 }
 
 /** A config folder that does not exist, so that a login which is saved on the machine plays no part. */

@@ -1,5 +1,12 @@
 import { createAuthority, issueCertificate } from '../../src/providers/operator-kit/x509.js';
-import { COREOS_RESOURCE, ETCD_IO_RESOURCE, IMPROBABLE_RESOURCE, KSTONE_RESOURCE } from './crds.js';
+import {
+  COREOS_RESOURCE,
+  COZYSTACK_RESOURCE,
+  DRUID_RESOURCE,
+  ETCD_IO_RESOURCE,
+  IMPROBABLE_RESOURCE,
+  KSTONE_RESOURCE,
+} from './crds.js';
 import { newestEtcd, type Namespace } from './kubernetes.js';
 import { plainEtcdPod } from './plain-etcd-pod.js';
 import { eventually } from './test-hub.js';
@@ -12,6 +19,8 @@ interface Layout {
   resource: string;
   member: string;
   claim: string;
+  /** Default: the cluster's name. */
+  subdomain?: string;
   labels: Record<string, string>;
   /** Whether Kubernetes takes the claim along with the operator's resource. */
   ownsClaim: boolean;
@@ -54,12 +63,26 @@ const LAYOUTS = {
     server: spec?.secure && [`${name}-etcd-server-cert`, 'ca.pem', 'server.pem', 'server-key.pem'],
     client: spec?.secure && [`${name}-etcd-client-cert`, 'ca.pem', 'client.pem', 'client-key.pem'],
   }),
-  pocket: (name: string): Layout => ({
-    resource: 'pockets.pocket.example.com',
+  druid: (name: string, spec: any): Layout => ({
+    resource: DRUID_RESOURCE,
     member: `${name}-0`,
-    claim: `${name}-0`,
-    labels: { pocket: name },
+    claim: `${name}-${name}-0`,
+    subdomain: `${name}-peer`,
+    labels: {
+      'app.kubernetes.io/managed-by': 'etcd-druid',
+      'app.kubernetes.io/part-of': name,
+      'app.kubernetes.io/component': 'etcd-statefulset',
+    },
+    ownsClaim: false,
+    server: spec?.etcd.clientUrlTls && [spec.etcd.clientUrlTls.serverTLSSecretRef.name, 'ca.crt', 'tls.crt', 'tls.key'],
+  }),
+  cozystack: (name: string, spec: any): Layout => ({
+    resource: COZYSTACK_RESOURCE,
+    member: `${name}-x7k2m`,
+    claim: `data-${name}-x7k2m`,
+    labels: { 'etcd-operator.cozystack.io/cluster': name, 'app.kubernetes.io/instance': name },
     ownsClaim: true,
+    server: spec?.tls && [spec.tls.client.serverSecretRef.name, 'ca.crt', 'tls.crt', 'tls.key'],
   }),
 };
 
@@ -85,7 +108,15 @@ export async function standInForOperator(operator: StandInName, namespace: Names
     if (!resource) throw new Error(`There is no operator resource ${name} yet`);
     return resource;
   });
-  const { member, claim: claimName, labels, ownsClaim, server, client } = LAYOUTS[operator](name, spec);
+  const {
+    member,
+    claim: claimName,
+    subdomain = name,
+    labels,
+    ownsClaim,
+    server,
+    client,
+  } = LAYOUTS[operator](name, spec);
   const ownerReferences = [{ apiVersion, kind, name, uid: metadata.uid, controller: true }];
   const claim = {
     apiVersion: 'v1',
@@ -97,10 +128,10 @@ export async function standInForOperator(operator: StandInName, namespace: Names
   Object.assign(pod.metadata, { ownerReferences, labels });
   Object.assign(pod.spec!, {
     hostname: member,
-    subdomain: name,
+    subdomain,
     volumes: [{ name: 'data', persistentVolumeClaim: { claimName } }],
   });
-  const hosts = [`${name}-etcd.${namespace.name}.svc.cluster.local`, `${member}.${name}.${namespace.name}.svc`];
+  const hosts = [`${name}-etcd.${namespace.name}.svc.cluster.local`, `${member}.${subdomain}.${namespace.name}.svc`];
   if (server) {
     const [secretName, ca, cert, key] = server;
     const container = pod.spec!.containers[0]!;

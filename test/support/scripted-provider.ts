@@ -1,7 +1,5 @@
 // A provider that asks the parent process for the answer of every hook.
-import { Inject, Module } from '@nestjs/common';
-import { ProviderRegistry } from '../../src/core/contract/provider-registry.js';
-import type { ClusterProvider, DeclaredCluster, HookScope } from '../../src/core/contract/provider.js';
+import { defineProvider, Translator, type ClusterProvider, type Declaration, type HookScope } from 'etcdhub/provider';
 
 const HOOKS = ['init', 'exists', 'equal', 'status', 'access'].concat(
   ['Create', 'Update', 'Delete'].flatMap((act) => [`before${act}`, act.toLowerCase(), `after${act}`]),
@@ -12,7 +10,7 @@ let lastId = 0;
 process.on('message', ({ id, ...reply }: { id: number }) => awaited.get(id)?.(reply));
 
 function ask(hook: string) {
-  return ({ cluster, contextName }: HookScope, previous?: DeclaredCluster, next?: DeclaredCluster) =>
+  return ({ cluster, contextName }: HookScope, previous?: Declaration, next?: Declaration) =>
     new Promise((resolve, reject) => {
       const id = (lastId += 1);
       awaited.set(id, ({ value, error }) => (error ? reject(new Error(error)) : resolve(value)));
@@ -37,9 +35,10 @@ const provider: ClusterProvider = {
   ...Object.fromEntries(HOOKS.map((hook) => [hook, ask(hook)])),
 };
 
-@Module({})
-export default class ScriptedModule {
-  constructor(@Inject(ProviderRegistry) registry: ProviderRegistry) {
-    registry.register(provider);
-  }
-}
+export default defineProvider({
+  provider,
+  foreignKinds: [
+    { apiVersion: 'scripted.example.com/v1', kind: 'Script', translate: (source) => new Translator(source).finish() },
+  ],
+  secretKeys: { ca: 'scripted-ca.crt', cert: 'scripted.crt', key: 'scripted.key' },
+});

@@ -10,6 +10,7 @@
   "POLL_INTERVAL" $hub.pollInterval
   "DEFAULT_CONTEXT" $hub.defaultContext
   "HELPER_IMAGE" $hub.helperImage
+  "PROVIDERS" (join "," $hub.providers)
   "FOLLOW_KSTONE" $hub.followKstone
   "CONTEXTS_NAMESPACE" .Release.Namespace
   "ADMIN_NAMESPACES" (kindIs "invalid" $access.adminNamespaces | ternary .Release.Namespace (join "," $access.adminNamespaces))

@@ -1,3 +1,5 @@
+import type { V1PolicyRule } from '@kubernetes/client-node';
+import type { ProviderInfo } from '../../api/provider.js';
 import { hasStatus } from '../../clients/kube/errors.js';
 import { runPluginsForPerson } from '../../clients/kube/exec-plugin.js';
 import type { Kubeconfig, KubeconfigCluster } from '../../clients/kube/kubeconfig.js';
@@ -10,10 +12,12 @@ import {
 } from '../../clients/kube/service-account.js';
 import { messageOf } from '../../lib/errors.js';
 import { withoutLease } from '../../lib/fence.js';
-import { sentence } from '../../lib/words.js';
+import { sameJson } from '../../lib/json.js';
+import { listOf, sentence } from '../../lib/words.js';
 import { rulesFor } from '../../providers/context-role.js';
 import { CommandError } from '../exit.js';
 import { printDocument, printStderr } from '../output.js';
+import { localProviders } from '../providers.js';
 
 export interface AccountOptions {
   watchOnly?: boolean;
@@ -22,11 +26,27 @@ export interface AccountOptions {
   allowResource?: string[];
 }
 
-function accountFor({ watchOnly, allowInstallOperator, accountName, allowResource }: AccountOptions): HubAccount {
+/** Whoever runs this is an administrator of the context, so a hub is not trusted with Kubernetes' own resources. */
+function isForCustomResource({ apiGroups = [] }: V1PolicyRule): boolean {
+  return apiGroups.length > 0 && apiGroups.every((group) => /^(?!(.*\.)?k8s\.io$)[^*]+\.[^*]+$/.test(group));
+}
+
+/** `ofHub` are the hub's providers. Of those that this command does not have, only some rules are taken. */
+async function accountFor(options: AccountOptions, ofHub: ProviderInfo[] = []): Promise<HubAccount> {
+  const { watchOnly, allowInstallOperator, accountName, allowResource } = options;
+  const level = watchOnly ? 'watch' : allowInstallOperator ? 'install-operator' : 'manage';
+  const local = await localProviders();
+  const rules = rulesFor(level, local, allowResource);
+  for (const provider of ofHub.filter(({ type }) => !local.some((one) => one.type === type))) {
+    const lacking = rulesFor(level, [provider]).filter((rule) => !rules.some((one) => sameJson(one, rule)));
+    rules.push(...lacking.filter(isForCustomResource));
+    const refused = lacking.filter((rule) => !isForCustomResource(rule)).flatMap(({ resources = [] }) => resources);
+    if (refused.length === 0) continue;
+    const remedy = 'To grant that too, name its module in ETCDHUB_PROVIDERS, and run this again.';
+    printStderr(`warning: the provider ${provider.type} also asks for rights on ${listOf(refused)}. ${remedy}`);
+  }
   // The names differ, or else a watch-only token would gain the rights of a later `context add`.
-  if (watchOnly) return { name: accountName ?? 'etcdhub-watch', rules: rulesFor('watch', allowResource) };
-  const level = allowInstallOperator ? 'install-operator' : 'manage';
-  return { name: accountName ?? 'etcdhub', rules: rulesFor(level, allowResource) };
+  return { name: accountName ?? (watchOnly ? 'etcdhub-watch' : 'etcdhub'), rules };
 }
 
 function remedyFor(error: unknown): string {
@@ -42,7 +62,7 @@ function remedyFor(error: unknown): string {
 }
 
 export async function printAccount(options: AccountOptions): Promise<void> {
-  for (const [index, { object }] of accountObjects(accountFor(options)).entries())
+  for (const [index, { object }] of accountObjects(await accountFor(options)).entries())
     await printDocument(object, { first: index === 0 });
 }
 
@@ -50,13 +70,15 @@ export async function makeAccount(
   own: Kubeconfig,
   server: KubeconfigCluster,
   options: AccountOptions,
+  ofHub: ProviderInfo[],
 ): Promise<Kubeconfig> {
   const { contextName } = own;
   if (own.user['auth-provider'])
     throw new CommandError(`Context ${contextName} uses auth-provider. Use one with a token, a certificate or exec.`);
+  const account = await accountFor(options, ofHub);
   runPluginsForPerson();
   try {
-    return await withoutLease(() => provideAccount(own, server, accountFor(options), printStderr));
+    return await withoutLease(() => provideAccount(own, server, account, printStderr));
   } catch (error) {
     const cause = sentence(messageOf(error));
     throw new CommandError(`Cannot set up the ServiceAccount in context ${contextName}: ${cause} ${remedyFor(error)}`);

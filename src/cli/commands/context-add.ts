@@ -1,5 +1,6 @@
 import { contextRequestSchema, type Context } from '../../api/context.js';
 import { dnsLabel, dnsSubdomain, type Labels } from '../../api/metadata.js';
+import type { ProviderInfo } from '../../api/provider.js';
 import { findProblems } from '../../api/validation.js';
 import { contextSecretFor } from '../../clients/kube/context-secret.js';
 import { formatKubeconfig } from '../../clients/kube/kubeconfig.js';
@@ -26,12 +27,6 @@ const crdName = dnsSubdomain.regex(
   /^[^.]+\.(?!(.*\.)?k8s\.io$)[^.]+\./,
   'Must be the name of a CRD, such as etcds.example.com',
 );
-
-/** The CRDs that the hub's providers use. Kubernetes' own resources are left out, even if the hub names them. */
-async function operatorResources(api: Api): Promise<string[]> {
-  const providers = await api.listAll<{ operator?: string }>('/providers');
-  return providers.flatMap(({ operator }) => crdName.safeParse(operator).data ?? []);
-}
 
 /** The hub checks these too, but by then the account would have been made. */
 function checkArguments(name: string, fields: object, { accountName, allowResource }: AccountOptions): void {
@@ -64,8 +59,8 @@ export async function addContext(name: string, options: AddContextOptions): Prom
   const { cluster: server } = options.serverOf ? await pick(name, options.serverOf) : own;
   const api = options.printSecret ? undefined : new Api(options);
   if (api && accounts) await checkHubAccepts(api, name);
-  const allowResource = [...(options.allowResource ?? []), ...(api && accounts ? await operatorResources(api) : [])];
-  const kubeconfig = accounts ? await accounts.makeAccount(own, server, { ...options, allowResource }) : own;
+  const ofHub = api && accounts ? await api.listAll<ProviderInfo>('/providers') : [];
+  const kubeconfig = accounts ? await accounts.makeAccount(own, server, options, ofHub) : own;
   if (!api) {
     const declared = { name, kubeconfig, labels: labels ?? {}, allowedNamespaces: allowedNamespaces ?? null };
     return printData('yaml', contextSecretFor(declared));

@@ -4,9 +4,9 @@ import { API_VERSION } from '../../api/metadata.js';
 import { Refusal, type FieldProblem } from '../../lib/errors.js';
 import { isObject, mergePatch, type JsonObject } from '../../lib/json.js';
 import { CommandError, usageError } from '../exit.js';
-import { FOREIGN_KINDS, fromChartValues } from '../foreign-kinds.js';
 import { describeInManifest, readManifestFiles, type FileManifest } from '../manifest-files.js';
 import { printData, printDocument, printStderr } from '../output.js';
+import { localForeignKinds, localProviders } from '../providers.js';
 
 export interface ConvertOptions {
   filename: string[];
@@ -54,7 +54,8 @@ function withValuesMerged(sources: FileManifest[], options: ConvertOptions): Fil
 
 async function convertOne(source: FileManifest, options: ConvertOptions): Promise<unknown[]> {
   const value = isObject(source.value) ? source.value : {};
-  const foreignKind = foreignKindOf(value, FOREIGN_KINDS);
+  const foreignKind = foreignKindOf(value, await localForeignKinds());
+  const fromChartValues = (await localProviders()).find((one) => one.fromChartValues)?.fromChartValues;
   const chart = isChartValues(source, options)
     ? fromChartValues?.(value, options.release, options.namespace)
     : undefined;
@@ -95,7 +96,7 @@ export async function convert(options: ConvertOptions): Promise<void> {
   if (errors.length > 0) throw new CommandError([...errors, 'Nothing was converted.'].join('\n'));
   if (converted.length === 0)
     throw new CommandError(
-      'Found no cluster, backup or restore of kstone, CoreOS, Improbable or etcd-io, and no values of a chart.',
+      'Found no cluster, backup or restore of an operator that the hub knows, and no values of a chart. For a provider from outside, set ETCDHUB_PROVIDERS.',
     );
   if (options.output === 'json') return printData('json', converted.length === 1 ? converted[0] : { items: converted });
   for (const [index, manifest] of converted.entries()) await printDocument(manifest, { first: index === 0 });

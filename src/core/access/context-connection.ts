@@ -74,14 +74,15 @@ export class ContextConnection {
 
   /** One cluster's objects in a feed. Starts the feed's watch, and lists the namespace until that watch is up. */
   async follow<T extends KubeObject>(feed: ObjectFeed<T>, cluster: ObjectName, signal: AbortSignal): Promise<T[]> {
-    const { kind, fieldSelector } = feed;
+    const { kind, fieldSelector, labelSelector } = feed;
+    const selectors = { fieldSelector, labelSelector };
     const groupOf = (object: T): string =>
       keyOf({ namespace: object.metadata.namespace, name: feed.clusterOf(object) });
-    if (!this.feeds.has(feed)) this.feeds.set(feed, new Informer(this.client, kind, { fieldSelector, groupOf }));
+    if (!this.feeds.has(feed)) this.feeds.set(feed, new Informer(this.client, kind, { ...selectors, groupOf }));
     const watched = this.feeds.get(feed)?.group(keyOf(cluster)) as T[] | undefined;
     const filter = (object: T): boolean => groupOf(object) === keyOf(cluster);
     return (
-      watched ?? (await this.client.list(kind, { namespace: cluster.namespace, fieldSelector, filter, signal })).items
+      watched ?? (await this.client.list(kind, { namespace: cluster.namespace, ...selectors, filter, signal })).items
     );
   }
 

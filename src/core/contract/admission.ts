@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { OperationType } from '../../api/operation.js';
 import type { FieldProblem } from '../../lib/errors.js';
@@ -10,7 +11,10 @@ export interface ProviderSupport {
   createsClusters: boolean;
   /** The provider adds and removes members itself, and keeps them as peers. */
   managesMembers?: boolean;
-  /** The operations that it offers beyond those which need only etcd's API. */
+  /**
+   * The operations that it offers beyond those which need only etcd's API. With `Upgrade`, its hooks give the members
+   * no version but `scope.order.clearedVersion`. With `Restart`, a deleted pod comes back on the same data.
+   */
   operations?: OperationType[];
   maxNameLength: number;
 }
@@ -29,6 +33,10 @@ export interface RunningCluster {
 /** What a provider accepts. Every function is pure. */
 export interface Admission {
   readonly supports: ProviderSupport;
+  /** The schema of `spec.providerOptions`. The hub checks it before `validate`, and shows it in the dashboard. */
+  readonly options?: z.ZodType;
+  /** The paths in `providerOptions` that give a pod privileges, and so are for an admin to set. */
+  readonly privilegedOptions?: string[];
   /** Fills in the provider's defaults. The result is the spec that is stored. */
   withDefaults(declaration: Declaration): ClusterSpec;
   /** Checks a declaration whose defaults are filled in. */

@@ -1,6 +1,6 @@
 import type { OperationRequest } from '../../api/operation.js';
 
-/** The progress of member changes, for a provider that manages the members itself. */
+/** The progress of member changes. A provider that leaves the members to an operator has only `steadyFor` and `wanted`. */
 export interface MemberProgress {
   /** The last version that every member has run. */
   settledVersion?: string;

@@ -4,7 +4,7 @@ import type { SecretKeys } from '../../clients/etcd/credentials.js';
 import type { ProviderDescriptor, RulesByLevel } from './descriptor.js';
 import type { ClusterProvider } from './provider.js';
 
-/** The providers of this hub, and the formats that they read. A module from outside registers its own. */
+/** The providers of this hub, and the formats that they read. */
 @Injectable()
 export class ProviderRegistry {
   readonly foreignKinds: ForeignKind[] = [];
@@ -13,11 +13,7 @@ export class ProviderRegistry {
   readonly rules = new Map<string, RulesByLevel>();
   private readonly providers = new Map<string, ClusterProvider>();
 
-  register(
-    provider: ClusterProvider,
-    { foreignKinds = [], secretKeys, rules }: Omit<ProviderDescriptor, 'load'> = {},
-  ): void {
-    if (this.providers.has(provider.type)) throw new Error(`Two providers are named ${provider.type}`);
+  register(provider: ClusterProvider, { foreignKinds = [], secretKeys, rules }: ProviderDescriptor): void {
     this.providers.set(provider.type, provider);
     this.foreignKinds.push(...foreignKinds);
     if (rules) this.rules.set(provider.type, rules);

@@ -11,6 +11,7 @@ import type { Admission } from './admission.js';
 import type { ClientAuthority } from './client-authority.js';
 import type { Lookups } from './existing.js';
 import type { HookResult } from './hook-result.js';
+import type { MaintenanceHooks } from './maintenance.js';
 import type { ArrivalHooks, BridgingHooks } from './move.js';
 import type { ClusterScope, ContextScope, DeclaredCluster, HookScope, TrialScope } from './scope.js';
 import type { Restorer } from './seed.js';
@@ -39,7 +40,7 @@ type UpdateHook = (scope: HookScope, previous: DeclaredCluster, next: DeclaredCl
  * does nothing. A chain runs before, the act, after; it stops at the first hook that is not done, and starts from
  * its first hook on the next pass.
  */
-export interface ClusterProvider extends Admission, Lookups {
+export interface ClusterProvider extends Admission, Lookups, MaintenanceHooks {
   readonly type: string;
   readonly description: string;
   /** The resource of the operator that the provider needs. A context's status says whether it is served. */

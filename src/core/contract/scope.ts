@@ -73,6 +73,7 @@ export interface DiscoveryScope extends ContextScope {
 export interface ObjectFeed<T extends KubeObject = KubeObject> {
   kind: Kind<T>;
   fieldSelector?: string;
+  labelSelector?: string;
   /** The name of the cluster that the object belongs to, in the object's own namespace. */
   clusterOf(object: T): string;
 }
@@ -111,7 +112,12 @@ export interface HookScope extends ClusterScope {
   observe(): Promise<Observation>;
   /** The connection on which a member of the home's etcd answered the last observation. */
   clientOf(memberId: string): MemberClient | undefined;
-  lastPoll?: { health: Health; observedAt: Date; staleAt: Date; detail: { members: MemberStatus[] } } | null;
+  lastPoll?: {
+    health: Health;
+    observedAt: Date;
+    staleAt: Date;
+    detail: { members: MemberStatus[]; everHadQuorum: boolean };
+  } | null;
   order: EngineOrder;
   progress(): MemberProgress;
   noteProgress(changes: MemberProgress): void;

@@ -1,13 +1,10 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import type { StoreAccess } from '../../api/destination.js';
 import { versionParts } from '../../api/version.js';
 import type { HookResult } from './hook-result.js';
 import type { ClusterScope } from './scope.js';
 
 /** A snapshot that has been verified. */
 export interface Seed {
-  objectURL: string;
-  access: StoreAccess;
   /** The snapshot's size without compression or encryption. */
   sizeBytes: number;
   /** How far etcdutl must bump the revision. 0 means no bump. */
@@ -22,18 +19,12 @@ export interface Seed {
  * Like any hook, these may run twice. Unlike other hooks, `seed` may take as long as its data does to arrive.
  */
 export interface Restorer {
-  /** The operator fetches the object, with credentials that are not the namespace's. So only an admin may restore. */
-  readonly fetchesItself?: true;
-  /** Pure. Why the provider cannot restore from such an object, or `undefined` if it can. */
-  refusalOf?(object: { objectURL: string; packed: boolean }): string | undefined;
-  /** Pure. Why the provider cannot restore into this version of etcd, or `undefined` if it can. */
-  refusalOfVersion?(version: string): string | undefined;
   /** Pure. Why the provider cannot bump the revision of such a cluster, or `undefined` if it can. */
   bumpObstacle(spec: ClusterSpec): string | undefined;
   /** Makes the cluster's data from the snapshot. `blocked` fails the restore. */
   seed(scope: ClusterScope, seed: Seed): Promise<HookResult>;
-  /** Removes only what `seed` has made. Returns `Started`, and leaves the cluster, if it has started meanwhile. */
-  abandon(scope: ClusterScope): Promise<HookResult | 'Started'>;
+  /** Removes only what `seed` has made. */
+  abandon(scope: ClusterScope): Promise<HookResult>;
 }
 
 /** The default bump. It covers a week of writes at 1,500 a second. */

@@ -106,10 +106,13 @@ export class ClusterReconciler {
   }
 
   /** The delay until the next resync: shorter during a member's grace period, when spread, or with short-lived certificates. */
-  private resyncMsFor({ uid, reading, spec, progress }: ClusterRecord): number {
+  private resyncMsFor({ uid, reading, spec, provider }: ClusterRecord): number {
     const { replaceAfterMs, certificateLifetimeMs } = maintenancePolicyOf(spec);
     const isInGracePeriod =
-      progress.members && replaceAfterMs && !spec.paused && reading?.detail.members.some(({ downSince }) => downSince);
+      this.providers.find(provider)?.supports.managesMembers &&
+      replaceAfterMs &&
+      !spec.paused &&
+      reading?.detail.members.some(({ downSince }) => downSince);
     const limits = [
       isInGracePeriod ? OUTAGE_CHECK_MS : Infinity,
       (spec.spread?.length ?? 0) > 1 ? SPREAD_CHECK_MS : Infinity,

@@ -34,12 +34,16 @@ export class ReconcilePass {
     // A missing operator must not keep a cluster from being deleted.
     if (initialised.outcome !== 'done' && !this.isDeleting) return initialised;
     const plan = await this.plan();
-    if (this.parts.provider.supports.managesMembers) (plan ? noteBusy : noteSteady)(this.record);
+    const { managesMembers, operations } = this.parts.provider.supports;
+    const takesOrders = managesMembers ?? operations?.includes('Upgrade');
+    if (takesOrders) (plan ? noteBusy : noteSteady)(this.record);
     if (!plan) return done;
     if (plan.chain !== this.record.progress.chain) await this.parts.recorder.begin(plan.chain, plan.event);
     if (plan.chain === 'update') await this.parts.mark(plan.chain);
     const result = (await this.takeOver(plan.chain)) ?? (await runChain(plan.chain, this.parts));
-    if (result.outcome === 'done' && plan.chain !== 'delete') await this.parts.mark();
+    if (result.outcome !== 'done' || plan.chain === 'delete') return result;
+    await this.parts.mark();
+    if (takesOrders && !managesMembers) noteSteady(this.record);
     return result;
   }
 

@@ -88,14 +88,17 @@ export class ReachGuard {
 
   private reachOfSpec(spec: unknown): Reach[] {
     const mappings = mappingsIn(spec, 'spec');
-    // A set's override can name the provider, and its template the source.
-    const fetching = mappings.find(([{ provider }]) => this.providers.find(String(provider))?.restorer?.fetchesItself);
-    if (!fetching) return reachOf(spec, 'spec');
-    const sources = [valueAt(spec, ['source']), ...mappings.map(([object]) => valueAt(object, ['bootstrap', 'from']))];
-    const borrowed = sources.flatMap((target): Reach[] =>
-      target ? [{ path: `${fetching[1]}provider`, to: "operator's identity", target }] : [],
+    // A set's override can name the provider, and its template the options.
+    const privileged = mappings.flatMap(
+      ([{ provider }]) => this.providers.find(String(provider))?.privilegedOptions ?? [],
     );
-    return [...reachOf(spec, 'spec'), ...borrowed];
+    const inOptions = mappings.flatMap(([{ providerOptions }, at]) =>
+      privileged.flatMap((path): Reach[] => {
+        const target = valueAt(providerOptions, path.split('.'));
+        return target ? [{ path: `${at}providerOptions.${path}`, to: 'privileges', target }] : [];
+      }),
+    );
+    return [...reachOf(spec, 'spec'), ...inOptions];
   }
 
   private checkAll(caller: Caller, reaches: Reach[]): void {
@@ -117,7 +120,6 @@ export class ReachGuard {
       'every namespace': `Reaches the clusters of every namespace. ${remedy}.`,
       'shared issuer': `Signs for every namespace, whose clusters may accept its certificates. ${remedy}. Use an Issuer of your own.`,
       'cloud identity': `Is required: without it the hub would use its own cloud identity. ${remedy}.`,
-      "operator's identity": `Its operator would fetch the snapshot under its own cloud identity. ${remedy}. Restore with the native provider.`,
       privileges: `Gives a pod privileges, or changes what runs with them. ${remedy}. Leave it out, or ask an admin.`,
       'backup folder': `All namespaces share the backup folder. Name an EtcdBackup instead of a file. ${remedy}.`,
     }[reach.to];

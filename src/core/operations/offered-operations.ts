@@ -16,6 +16,10 @@ export function operationsOf({ supports: { operations = [] } }: ClusterProvider)
   ];
 }
 
+export function offers(provider: ClusterProvider | undefined, type: OperationType): boolean {
+  return provider !== undefined && operationsOf(provider).includes(type);
+}
+
 /** These stop every member and start again on other data, so the state of the old members is no obstacle to them. */
 export function replacesEveryMember(type: OperationType): boolean {
   return type === 'RecoverQuorum' || type === 'Rewind' || type === 'Failover';

@@ -96,7 +96,7 @@ export class OperationReconciler {
   /** Resolves to a requeue if the operation must wait, and otherwise to `undefined`. */
   private async advance(subject: Subject, leaseSignal: AbortSignal): Promise<Requeue | undefined> {
     const [operation, cluster] = subject;
-    const procedure = this.procedures.of(operation.type);
+    const procedure = this.procedures.of(operation.type, cluster);
     const staleCheck = await this.staleDatabaseGuard
       .blocksChanges(cluster, leaseSignal, { skipsHome: procedure.presumesLoss })
       .catch(lookupFailure);
@@ -140,13 +140,15 @@ export class OperationReconciler {
       Object.assign(step, { phase: 'Running', startTime: new Date().toISOString() });
       await this.store.save(operation, { phase: 'Running', steps: operation.steps, message: step.description });
     }
-    return this.runInStepContext(subject, step, leaseSignal, (ctx) => this.procedures.of(operation.type).run(ctx));
+    return this.runInStepContext(subject, step, leaseSignal, (ctx) =>
+      this.procedures.of(operation.type, cluster).run(ctx),
+    );
   }
 
   private async end(subject: Subject, outcome: Outcome, leaseSignal: AbortSignal): Promise<Requeue | undefined> {
     const [operation, cluster] = subject;
     const step = currentStepOf(operation);
-    const procedure = this.procedures.of(operation.type);
+    const procedure = this.procedures.of(operation.type, cluster);
     if (!operation.outcome) {
       // The undo gets a time limit of its own, however long the step was blocked.
       this.blockedSince.delete(cluster.uid);

@@ -114,8 +114,8 @@ export class OperationsService {
   /** Throws a refusal. A dry run makes the same checks, and shows the plan. */
   async start(name: ObjectName, asked: OperationRequest, options: StartOptions): Promise<Operation> {
     const { dryRun = false, automatic = false, authorize = (): void => undefined } = options;
-    const procedure = this.procedures.of(asked.type);
     const seen = await this.admit(name, asked);
+    const procedure = this.procedures.of(asked.type, seen);
     if (seen.other) checkNotBridged(seen, asked.type, await this.peers.present(seen));
     const superseded = (procedure.presumesLoss && (await this.store.activeOn(seen.uid))) || undefined;
     const plan = await procedure.plan(seen, asked, { dryRun, authorize, superseded });
@@ -189,7 +189,7 @@ export class OperationsService {
 
   private async checkCanBeUndone(operation: OperationRecord): Promise<void> {
     const cluster = await this.clusters.require({ namespace: operation.namespace, name: operation.clusterName });
-    if (await this.procedures.of(operation.type).isIrreversible?.(cluster, operation))
+    if (await this.procedures.of(operation.type, cluster).isIrreversible?.(cluster, operation))
       throw notSafe(
         `It has gone too far to be undone, and the cluster runs in context ${cluster.context}. Let it end.`,
       );
@@ -206,14 +206,14 @@ export class OperationsService {
     const provider = this.providers.get(cluster.provider);
     const offered = operationsOf(provider);
     if (!offered.includes(type)) {
-      const message = `The ${provider.type} provider has no ${type}. It offers ${offered.join(', ')}.`;
+      const message = `The ${provider.type} provider has no ${type}. ${provider.alternatives?.[type] ?? `It offers ${offered.join(', ')}.`}`;
       throw invalid('type', message);
     }
     // Releasing a move's leftover target is exempt, since the source's writes may still be stopped.
     if (type !== 'Release' || cluster.other?.role !== 'Target') checkMaintainable(cluster, provider);
     if (isDatabaseBehind(cluster)) throw notSafe(describeDatabaseBehind(cluster));
     const active = await this.store.activeOn(cluster.uid, manager);
-    if (active && !this.procedures.of(type).presumesLoss) throw inProgress(name, active);
+    if (active && !this.procedures.of(type, cluster).presumesLoss) throw inProgress(name, active);
     return cluster;
   }
 }

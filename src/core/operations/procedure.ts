@@ -61,6 +61,9 @@ export function doneWith(message: string): StepResult {
 /** The operation is no longer wanted, and ends as Cancelled. */
 export class Superseded extends Error {}
 
+/** For what a plan asks of a provider. */
+export const LOOKUP_MS = 15_000;
+
 export const RESTART_DOWNTIME_WARNING = 'With fewer than three members, the cluster is down during each restart.';
 
 export function notSafe(message: string): Refusal {

@@ -136,13 +136,11 @@ export class StoredSnapshot {
 export function seedOf(
   stored: StoredSnapshot,
   facts: SnapshotSizes,
-  terms: Pick<Seed, 'bump' | 'helperImage'> & Partial<Pick<Seed, 'access'>>,
+  terms: Pick<Seed, 'bump' | 'helperImage'>,
   { report }: Attempt,
 ): Seed {
   return {
-    access: {},
     ...terms,
-    objectURL: stored.url,
     sizeBytes: facts.snapshotSizeBytes,
     async *read(stage) {
       yield* (await stored.read(facts, (read) => report(stage, read, facts.sizeBytes))).snapshot;

@@ -1,16 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { MemberStatus } from '../../api/cluster-status.js';
 import type { Labels } from '../../api/metadata.js';
+import type { OperationType } from '../../api/operation.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import { hasStatus } from '../../clients/kube/errors.js';
 import { NODE, ZONE_LABEL } from '../../clients/kube/objects.js';
 import { ContextConnectionPool } from '../../core/access/context-connection-pool.js';
 import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
+import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
 import { FindingStore } from '../../core/findings/finding.store.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import type { SourcePlacement } from '../../core/inventory/clusters/placement.js';
+import { offers } from '../../core/operations/offered-operations.js';
 import { messageOf } from '../../lib/errors.js';
 import { batchLoader } from '../../platform/database/batch-loader.js';
 import { BackupSummaryStore } from '../backups/index.js';
@@ -34,6 +37,7 @@ export class CheckInputReader {
   readonly backupsOf = batchLoader((uids: readonly string[]) => this.backups.statesOf(uids), BATCH_OPTIONS);
 
   constructor(
+    private readonly providers: ProviderRegistry,
     private readonly backups: BackupSummaryStore,
     private readonly sessions: EtcdSessionPool,
     private readonly connections: ContextConnectionPool,
@@ -41,6 +45,10 @@ export class CheckInputReader {
     private readonly history: HistoryStore,
     private readonly recorder: HistoryRecorder,
   ) {}
+
+  offers({ provider }: ClusterRecord, type: OperationType): boolean {
+    return offers(this.providers.find(provider), type);
+  }
 
   clientOf({ uid }: ClusterRecord, { id }: MemberStatus): MemberClient | undefined {
     return this.sessions.memberClient(uid, id);

@@ -1,6 +1,7 @@
 import type { MemberStatus } from '../../api/cluster-status.js';
 import type { InspectionType } from '../../api/inspection-settings.js';
 import { qualifiedName, type Labels } from '../../api/metadata.js';
+import type { OperationType } from '../../api/operation.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
@@ -54,6 +55,11 @@ export class CheckState {
     public ranAt: number,
   ) {
     this.settings = inspected.cluster.spec.inspections?.[type];
+  }
+
+  /** Whether the cluster's provider has this operation, so that a remedy may name it. */
+  offers(type: OperationType): boolean {
+    return this.inspected.sources.offers(this.cluster, type);
   }
 
   get cluster(): ClusterRecord {

@@ -43,11 +43,6 @@ export function isFaultyMemberUnseen(
   return members.some((member) => previous?.members.includes(member.id) && !wasSeen(member));
 }
 
-/** Whether the hub can replace and upgrade the members itself. */
-export function isHubManaged({ progress }: ClusterRecord): boolean {
-  return progress.members !== undefined;
-}
-
 /** Advice to run a maintenance command. An imported cluster needs `spec.allowMaintenance` first. */
 export function maintenanceCommand({ cluster: { spec }, name }: CheckContext, verb: string): string {
   const allowFirst = spec.connection && !spec.allowMaintenance ? 'Set spec.allowMaintenance, and run' : 'Run';

@@ -32,6 +32,14 @@ export class MoveSourceManager {
     return this.providers.get(provider).supports.createsClusters;
   }
 
+  keepsReads({ provider }: { provider: string }): boolean {
+    return this.providers.get(provider).writeStop !== undefined;
+  }
+
+  async prepareWriteStop(ctx: MoveContext): Promise<HookResult> {
+    return (await this.providers.get(ctx.cluster.provider).writeStop?.prepare(await this.access.scopeOf(ctx))) ?? done;
+  }
+
   /** Resolves to an empty list for an import that is reached by its endpoints. */
   async podsOf(cluster: ClusterRecord, signal: AbortSignal, placement = cluster.home): Promise<Pod[]> {
     const { context, connection, provider } = placement.spec;

@@ -192,8 +192,11 @@ export class MoveTargetManager {
     await this.liftStop(ctx);
     const { other } = cluster;
     if (other?.role !== 'Target') return done;
-    const bridging = other.isFailover ? undefined : this.providers.get(cluster.provider).bridging;
-    const results = [await bridging?.close(await this.access.scopeOf(ctx))];
+    const source = other.isFailover ? undefined : this.providers.get(cluster.provider);
+    const results = [
+      await source?.bridging?.close(await this.access.scopeOf(ctx)),
+      await source?.writeStop?.end(await this.access.scopeOf(ctx)),
+    ];
     if (!other.lost) {
       const { arrival, scope, sameNamespace } = await this.open(ctx);
       results.push(firstRequeue(await arrival.discard(scope)) ?? (await arrival.cleanUp(scope, sameNamespace)));

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { largestDatabaseOf } from '../../api/cluster-status.js';
-import { type ClusterSpec } from '../../api/cluster.js';
-import { MAX_MEMBERS } from '../../api/spread.js';
+import type { ClusterSpec } from '../../api/cluster.js';
 import type { TargetSpec } from '../../api/move.js';
+import { MAX_MEMBERS } from '../../api/spread.js';
 import { versionsOf } from '../../api/version.js';
 import { alarmsOf } from '../../clients/etcd/alarms.js';
 import { hasUsers, isLoginError, requiresLogin } from '../../clients/etcd/auth.js';
@@ -38,6 +38,11 @@ export const COPY_STEPS: PlannedStep[] = [
   { action: 'Compare', description: 'Compare the two sides', interruptible: true },
   { action: 'Switch', description: "Switch over, if the source's revision has not moved" },
 ].map((step) => ({ ...step, exclusive: true }));
+
+export const KEEP_READS: PlannedStep = {
+  action: 'KeepReads',
+  description: "Have the source's Service serve reads while its members are not ready",
+};
 
 function checkFit(spec: ClusterSpec, observation: Observation): FieldProblem[] {
   const tooOld = refusalOfVersion(spec.version, versionsOf(observation.members).at(-1));
@@ -116,15 +121,17 @@ export class SnapshotMovePlanner {
     const handover = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) =>
       this.access.handoverTo({ cluster, signal }, spec),
     );
+    const keepsReads = this.sources.keepsReads(cluster);
     const steps = [
       { action: 'Furnish', description: 'Make the new volumes, and what the new members share' },
+      ...(keepsReads ? [KEEP_READS] : []),
       { action: 'StopWrites', description: 'Stop writes at the source, by raising its alarm NOSPACE', exclusive: true },
       ...COPY_STEPS,
       ...(await this.switchover.stepsAfter({ spec: cluster.spec, handsOver: handover && true }, spec)),
     ];
     const warnings = [
       `Writes are refused from the snapshot until the switch, for ${request.writeStopLimit} at most.`,
-      ...warnOfPods(pods),
+      ...warnOfPods(pods, keepsReads),
       ...(handover
         ? describeHandover(handover, spec)
         : [

@@ -12,10 +12,11 @@ import { doneWith, type StepContext, type StepResult } from '../../core/operatio
 import { Failure } from '../../lib/errors.js';
 import { durationMs, withDeadline } from '../../lib/time.js';
 import { count } from '../../lib/words.js';
+import { MoveSourceManager } from './move-source-manager.js';
 import { MoveTargetManager, type MoveTarget } from './move-target-manager.js';
 import { PlacementAccess } from './placement-access.js';
 import { SnapshotCopier } from './snapshot-copier.js';
-import { COPY_STEPS } from './snapshot-move-planner.js';
+import { COPY_STEPS, KEEP_READS } from './snapshot-move-planner.js';
 import { Switchover } from './switchover.js';
 import type { MoveRequest } from './target-spec.js';
 import { describeWriteStop } from './write-stop.js';
@@ -39,6 +40,7 @@ function snapshotSteps({ operation: { steps }, step }: StepContext): StoredStep[
 export class SnapshotMove {
   constructor(
     private readonly targets: MoveTargetManager,
+    private readonly sources: MoveSourceManager,
     private readonly access: PlacementAccess,
     private readonly copier: SnapshotCopier,
     private readonly switchover: Switchover,
@@ -49,7 +51,7 @@ export class SnapshotMove {
   run(ctx: StepContext<MoveRequest>): Promise<StepResult> {
     const { action } = ctx.step;
     if (ctx.cluster.other?.role === 'Source') return this.switchover.finish(ctx, ctx.cluster.other);
-
+    if (action === KEEP_READS.action) return this.sources.prepareWriteStop(ctx);
     return action === 'StopWrites' ? this.stopWrites(ctx) : this.withinLimit(ctx, (limited) => this.copy(limited));
   }
 

@@ -63,8 +63,8 @@ export function checkProbes(pods: Pod[], { writeStopLimit = '', allowRestarts }:
     : [{ path: 'allowRestarts', message: `${cause}. ${remedy}, or set allowRestarts.` }];
 }
 
-export function warnOfPods(pods: Pod[]): string[] {
-  const unready = firstToFail(pods, 'readinessProbe');
+export function warnOfPods(pods: Pod[], keepsReads = false): string[] {
+  const unready = keepsReads ? undefined : firstToFail(pods, 'readinessProbe');
   return [
     pods.length === 0 &&
       'The hub cannot see how the source is run. A liveness probe that asks /health without ?exclude=NOSPACE would restart it meanwhile.',

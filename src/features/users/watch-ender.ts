@@ -8,9 +8,10 @@ import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity
 import { EventStore } from '../../core/inventory/events/event.store.js';
 import { isTooSoon } from '../../core/operations/automation-backoff.js';
 import { MemberAccess } from '../../core/operations/member-access.js';
-import { operationsOf } from '../../core/operations/offered-operations.js';
+import { offers } from '../../core/operations/offered-operations.js';
 import { OperationStore } from '../../core/operations/operation.store.js';
 import { OperationsService } from '../../core/operations/operations.service.js';
+import { RestartProcedure } from '../../core/operations/procedures/restart.js';
 import { Refusal } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
 
@@ -33,6 +34,7 @@ export class WatchEnder {
   constructor(
     private readonly providers: ProviderRegistry,
     private readonly members: MemberAccess,
+    private readonly restart: RestartProcedure,
     private readonly operations: OperationsService,
     private readonly history: OperationStore,
     private readonly events: EventStore,
@@ -59,7 +61,8 @@ export class WatchEnder {
 
   /** Resolves to the ID of the restart, if it has started one. */
   private async restartOrWarn(cluster: ClusterRecord): Promise<string | undefined> {
-    const isOffered = operationsOf(this.providers.get(cluster.provider)).includes('Restart');
+    const isOffered =
+      offers(this.providers.get(cluster.provider), 'Restart') && !(await this.restart.wouldLoseData(cluster));
     const mayRestart = isOffered && maintenancePolicyOf(cluster.spec).restartAfterRevocation;
     // A restart needs every voter, so no metrics are read while it waits for one.
     const { members } = await this.members.observeOrRefuse(cluster, { everyVoter: mayRestart });

@@ -2,11 +2,12 @@ import { isAbsolute, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { groupGrantSchema } from '../../api/access.js';
-import { dnsLabel } from '../../api/metadata.js';
 import { imageSchema } from '../../api/image.js';
+import { dnsLabel } from '../../api/metadata.js';
 import {
   flagOf,
   SETTING_OPTIONS,
+  splitAtCommas,
   variableOf,
   type SettingName,
   type SettingOption,
@@ -24,7 +25,7 @@ function duration(shortest: string, longest: string): z.ZodType<number, string> 
 const list = z
   .string()
   .default('')
-  .transform((text) => text.split(',').flatMap((item) => item.trim() || []));
+  .transform((text) => splitAtCommas(text));
 
 const folder = z.string().transform((path) => resolve(path));
 
@@ -73,6 +74,7 @@ const schema = z.object({
   contextsNamespace: dnsLabel.optional(),
   followKstone: booleanText,
   defaultContext: dnsLabel.optional(),
+  providers: list,
   pollInterval: duration('100ms', '1h'),
   resyncInterval: duration('1s', '24h'),
   contextConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(1000),

@@ -5,7 +5,7 @@ import type { ClusterScope } from '../../core/contract/provider.js';
 import { valueAt } from '../../lib/json.js';
 import { referenceTo } from '../operator-kit/managed-spec.js';
 import { COREOS_CLUSTER } from './foreign/names.js';
-import { optionsOf, optionsSchema, type Flavour } from './options.js';
+import { coreosOptionsSchema, optionsOf, type Flavour } from './foreign/options.js';
 
 const RESTORE: Kind<KubeObject & { status?: { succeeded?: boolean; reason?: string } }> = {
   apiVersion: COREOS_CLUSTER.apiVersion,
@@ -30,7 +30,7 @@ async function detectFlavour({ objects }: ClusterScope): Promise<Flavour | undef
 /** The flavour is detected when the cluster is made, and again only if the option changes. */
 export async function flavourOf(scope: ClusterScope): Promise<Flavour> {
   const given = optionsOf(scope.cluster).flavour;
-  const recorded = optionsSchema.shape.flavour.parse(scope.published.providerStatus.flavour);
+  const recorded = coreosOptionsSchema.shape.flavour.parse(scope.published.providerStatus.flavour);
   if (recorded && (given ?? recorded) === recorded) return recorded;
   const detected = await detectFlavour(scope);
   const place = `the operator's CRD in context ${scope.contextName}`;

@@ -1,34 +1,25 @@
 import type { ObjectChange } from '../../api/apply-result.js';
 import { hasQuorum, type Observation } from '../../clients/etcd/survey.js';
-import { SECRET, type Kind } from '../../clients/kube/objects.js';
+import { POD, type Kind } from '../../clients/kube/objects.js';
 import type { Desired } from '../../clients/kube/owned-objects.js';
-import type { ClientAuthority } from '../../core/contract/client-authority.js';
-import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
-import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { DiscoveredCluster } from '../../core/contract/existing.js';
+import { done, type HookResult } from '../../core/contract/hook-result.js';
+import type { ReplacementPlan } from '../../core/contract/maintenance.js';
 import type { ClusterScope, HookScope, ProviderReport } from '../../core/contract/provider.js';
-import { isObject, parseJson, valueAt } from '../../lib/json.js';
-import { clientAuthorityOf } from '../operator-kit/client-authority.js';
+import { isObject, parseJson } from '../../lib/json.js';
 import { MANAGED_FIELDS, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
-import { refuseMismatches } from '../operator-kit/mismatches.js';
-import { specOfResource } from '../operator-kit/operator-adoption.js';
 import { eventFeed, relayEvents } from '../operator-kit/operator-events.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
 import { fetchPods, type ContextFacts } from '../operator-kit/operator.js';
+import { OPTIONS_ANNOTATION } from '../operator-kit/translator.js';
 import { judgeAvailability } from './availability.js';
 import { flavourOf, waitForRestore } from './context-checks.js';
 import { OPERATOR_NAME, SAME_POD_FIELDS } from './foreign/names.js';
+import { coreosOptionsSchema, optionsOf } from './foreign/options.js';
 import { installationOf, INSTALLED_KINDS, judgeInstallation, leaveOperator } from './installation.js';
-import { optionsOf } from './options.js';
-import { issuedSecrets, recoverSecrets, removeSecrets } from './secrets.js';
-import {
-  COREOS_OPERATOR,
-  issuesCertificates,
-  OPTIONS_ANNOTATION,
-  secretNamesOf,
-  type OperatorCluster,
-} from './translation.js';
-import { check, checkChange } from './validation.js';
+import { COREOS_OPERATOR, type OperatorCluster } from './translation.js';
+import { check } from './validation.js';
 
 const EVENTS = eventFeed(COREOS_OPERATOR.resource, (kind, name) => (kind === 'EtcdCluster' ? name : ''));
 
@@ -42,23 +33,24 @@ class CoreosProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'coreos';
   readonly description =
     "Runs the cluster through the CoreOS operator or ON2IT's fork (etcd.database.coreos.com/v1beta2).";
-  readonly supports = {
-    fields: [
-      ...MANAGED_FIELDS,
-      ...[...SAME_POD_FIELDS, 'env'].map((field) => `pod.${field}`),
-      'expose.annotations',
-      'expose.hostnames',
-      'providerOptions',
-    ],
-    createsClusters: true,
-    // A pod's host name adds a dash and ten random characters.
-    maxNameLength: 52,
+  protected readonly fields = [
+    ...MANAGED_FIELDS,
+    ...[...SAME_POD_FIELDS, 'env'].map((field) => `pod.${field}`),
+    'expose.annotations',
+    'expose.hostnames',
+  ];
+  // A pod's host name adds a dash and ten random characters.
+  protected readonly maxNameLength = 52;
+  readonly options = coreosOptionsSchema;
+
+  readonly alternatives = {
+    Restart: 'The operator takes a member whose pod is deleted for dead, and replaces it. Use etcdhub replace-member.',
+    restore:
+      "The operator's own restore keeps the first member's data in its pod, and reports success when it fails. Restore with the native provider.",
   };
 
-  override readonly watches = [this.operator, SECRET];
   readonly beforeUpdate = waitForRestore;
   protected readonly check = check;
-  protected override readonly checkChange = checkChange;
 
   override async equal(scope: HookScope): Promise<string[]> {
     return [...(await super.equal(scope)), ...(await scope.shared.differences(await installationOf(scope)))];
@@ -72,40 +64,16 @@ class CoreosProvider extends OperatorProvider<OperatorCluster> {
     return [...(await Promise.all([...joined, ...left])), ...own];
   }
 
-  override async findExisting(scope: ClusterScope): Promise<ExistingCluster | undefined> {
-    const existing = await super.findExisting(scope);
-    const live = existing?.objects[0]?.object as OperatorCluster | undefined;
-    if (!existing || !live) return existing;
-    const { cluster } = scope;
-    const found = valueAt(specOfResource(this.descriptor, live), ['providerOptions']);
-    refuseMismatches("the operator's resource", [
-      ['providerOptions.tlsSecrets', unlessEmpty(secretNamesOf(cluster)), valueAt(found, ['tlsSecrets'])],
-      ['providerOptions.serviceName', optionsOf(cluster).serviceName, valueAt(found, ['serviceName'])],
-    ]);
-    const secrets = issuesCertificates(cluster) ? await recoverSecrets(scope) : [];
-    return { ...existing, objects: [...secrets, ...existing.objects] };
-  }
-
   override async beforeCreate(scope: HookScope): Promise<HookResult> {
     const restored = await waitForRestore(scope);
     return restored.outcome === 'done' ? super.beforeCreate(scope) : restored;
-  }
-
-  override async create(scope: HookScope): Promise<HookResult> {
-    for (const object of await installationOf(scope)) await scope.shared.ensure(object);
-    for (const kind of kindsToLeave(scope)) await scope.shared.leave(kind, referenceTo(scope.cluster, OPERATOR_NAME));
-    return super.create(scope);
   }
 
   override async afterDelete(scope: HookScope): Promise<HookResult> {
     const collected = await super.afterDelete(scope);
     if (collected.outcome !== 'done') return collected;
     await leaveOperator(scope);
-    return (await removeSecrets(scope)) ? done : wait('Deleting', 'Waiting for the Secrets to go');
-  }
-
-  async clientAuthority(scope: ClusterScope): Promise<ClientAuthority | undefined> {
-    return issuesCertificates(scope.cluster) ? clientAuthorityOf(scope) : undefined;
+    return done;
   }
 
   protected override async resolveFacts(scope: ClusterScope): Promise<ContextFacts> {
@@ -116,8 +84,16 @@ class CoreosProvider extends OperatorProvider<OperatorCluster> {
     return { flavour: await flavourOf(scope), ...installed };
   }
 
-  protected override async companionObjects(scope: ClusterScope): Promise<Desired[]> {
-    return issuesCertificates(scope.cluster) ? issuedSecrets(scope) : [];
+  protected override async write(scope: HookScope, wanted: Desired<OperatorCluster>): Promise<HookResult> {
+    for (const object of await installationOf(scope)) await scope.shared.ensure(object);
+    for (const kind of kindsToLeave(scope)) await scope.shared.leave(kind, referenceTo(scope.cluster, OPERATOR_NAME));
+    return super.write(scope, wanted);
+  }
+
+  protected override async askToReplace(scope: ClusterScope, { host }: { host: string }): Promise<ReplacementPlan> {
+    const pods = (await fetchPods(this.descriptor, scope)).filter(({ metadata }) => metadata.name === host);
+    const deletes = pods.map((object) => ({ kind: POD, object }));
+    return { description: 'delete its pod, which the operator takes for a dead member', deletes };
   }
 
   protected async report(

@@ -4,8 +4,11 @@ import { allow, FOLLOW, OWN, WRITE } from '../../core/contract/rbac.js';
 import { fromCoreosBackup, fromCoreosRestore } from './foreign/backups.js';
 import { fromCoreos } from './foreign/cluster.js';
 import { COREOS_API_GROUP, COREOS_CLUSTER, OPERATOR_KEYS, OPERATOR_NAME } from './foreign/names.js';
+import { coreosOptionsSchema } from './foreign/options.js';
 
 export const descriptor: ProviderDescriptor = {
+  type: 'coreos',
+  options: coreosOptionsSchema,
   rules: {
     watch: [allow(['list'], COREOS_API_GROUP, ['etcdclusters'])],
     manage: [

@@ -4,12 +4,12 @@ import { hasStatus } from '../../clients/kube/errors.js';
 import { RBAC_GROUP, SERVICE_ACCOUNT, type Kind, type KubeObject } from '../../clients/kube/objects.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope } from '../../core/contract/provider.js';
+import { allow } from '../../core/contract/rbac.js';
 import { listOf } from '../../lib/words.js';
 import { referenceTo, resourcesOf } from '../operator-kit/managed-spec.js';
-import { allow } from '../../core/contract/rbac.js';
 import { flavourOf } from './context-checks.js';
 import { COREOS_API_GROUP, COREOS_CLUSTER, OPERATOR_NAME } from './foreign/names.js';
-import { optionsOf, type Flavour, type Installation } from './options.js';
+import { optionsOf, type Flavour, type Installation } from './foreign/options.js';
 import { SCOPE_ANNOTATION } from './translation.js';
 
 type Body<Fields> = KubeObject & Fields;

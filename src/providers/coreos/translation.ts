@@ -2,6 +2,7 @@ import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { canonicalJson } from '../../lib/json.js';
 import { clientSecretName } from '../operator-kit/certificates.js';
+import { hostsOf } from '../operator-kit/issued-secrets.js';
 import {
   claimSpecOf,
   environmentOf,
@@ -13,12 +14,14 @@ import {
 import {
   servicePublication,
   type ContextFacts,
+  type IssuedLeaf,
   type OperatorDescriptor,
   type OperatorResource,
 } from '../operator-kit/operator.js';
+import { OPTIONS_ANNOTATION } from '../operator-kit/translator.js';
 import { fromCoreos } from './foreign/cluster.js';
-import { COREOS_API_GROUP, COREOS_CLUSTER } from './foreign/names.js';
-import { optionsOf, type CoreosOptions } from './options.js';
+import { COREOS_API_GROUP, COREOS_CLUSTER, OPERATOR_KEYS } from './foreign/names.js';
+import { optionsOf, type CoreosOptions } from './foreign/options.js';
 
 export type OperatorCluster = OperatorResource<{
   phase?: string;
@@ -29,14 +32,12 @@ export type OperatorCluster = OperatorResource<{
 
 /** A cluster-wide operator takes only the resources with this annotation, and any other operator only those without. */
 export const SCOPE_ANNOTATION = `${COREOS_API_GROUP}/scope`;
-/** Lets a hub that has lost its database tell which Secrets it issued, and whether it installed the operator. */
-export const OPTIONS_ANNOTATION = 'etcdhub.dev/provider-options';
 
-export function issuedSecretNames(cluster: Declaration): Required<NonNullable<CoreosOptions['tlsSecrets']>> {
+function issuedSecretNames(cluster: Declaration): Required<NonNullable<CoreosOptions['tlsSecrets']>> {
   return { peer: `${cluster.name}-peer-tls`, server: `${cluster.name}-server-tls`, client: clientSecretName(cluster) };
 }
 
-export function issuesCertificates(cluster: Declaration): boolean {
+function issuesCertificates(cluster: Declaration): boolean {
   return managedSpecOf(cluster).tls.enabled && !optionsOf(cluster).tlsSecrets;
 }
 
@@ -46,6 +47,16 @@ export function secretNamesOf(cluster: Declaration): NonNullable<CoreosOptions['
 
 export function clientServiceOf(cluster: Declaration): string {
   return optionsOf(cluster).serviceName ?? `${cluster.name}-client`;
+}
+
+function certificates(cluster: Declaration): Record<string, IssuedLeaf> | undefined {
+  if (!issuesCertificates(cluster)) return undefined;
+  const [names, hosts] = [issuedSecretNames(cluster), hostsOf(cluster, cluster.name, clientServiceOf(cluster))];
+  // Both flavours read these keys.
+  return {
+    peer: { secret: names.peer, hosts: hosts.peer, file: 'peer' },
+    server: { secret: names.server, hosts: hosts.server, file: 'server' },
+  };
 }
 
 function translate(cluster: Declaration, { flavour }: ContextFacts): Desired<OperatorCluster> {
@@ -92,7 +103,10 @@ export const COREOS_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   read: fromCoreos,
   publication: (cluster) => servicePublication(cluster, clientServiceOf(cluster), secretNamesOf(cluster).client),
   podLabels: (name) => ({ etcd_cluster: name }),
-  client: (cluster) => ({ secret: secretNamesOf(cluster).client ?? '' }),
+  client: (cluster) => ({ secret: secretNamesOf(cluster).client }),
+  certificates,
+  clientKeys: OPERATOR_KEYS,
+  fixedFields: ['providerOptions.tlsSecrets', 'providerOptions.serviceName', 'expose.annotations'],
   restartObstacle: () => 'The operator makes a new claim for every member, so it cannot use them again',
   deferral: {
     fields: /^spec\.(pod|args|image|providerOptions\.priorityClassName)\b/,

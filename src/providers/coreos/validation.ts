@@ -1,10 +1,7 @@
-import type { ClusterSpec } from '../../api/cluster.js';
-import { findProblems } from '../../api/validation.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
-import { sameJson, valueAt } from '../../lib/json.js';
-import { checkReservedKeys } from '../operator-kit/checks.js';
-import { optionsOf, optionsSchema } from './options.js';
+import { checkReservedKeys, OWN_CERTIFICATES } from '../operator-kit/checks.js';
+import { optionsOf } from './foreign/options.js';
 import { SCOPE_ANNOTATION } from './translation.js';
 
 function checkOptions(declaration: Declaration): FieldProblem[] {
@@ -41,28 +38,16 @@ function checkOptions(declaration: Declaration): FieldProblem[] {
       'spec.providerOptions.priorityClassName',
       'Is also set in spec.pod. Remove one.',
     ),
-    ...problemIf(
-      tlsSecrets && expose?.hostnames?.length,
-      'spec.expose.hostnames',
-      'The certificates are your own, so put the names into those. Remove it.',
-    ),
+    ...problemIf(tlsSecrets && expose?.hostnames?.length, 'spec.expose.hostnames', OWN_CERTIFICATES),
   ];
 }
 
 /** The operator makes these checks too, and reports them only in its log. */
 export function check(declaration: Declaration): FieldProblem[] {
   const { spec } = declaration;
-  const malformed = findProblems(optionsSchema, spec.providerOptions ?? {}, ['spec', 'providerOptions']);
   return [
     ...checkReservedKeys(spec, 'labels', /^(app$|etcd_)/, 'The operator'),
     ...checkReservedKeys(spec, 'annotations', /^etcd\.version$/, 'The operator'),
-    ...(malformed.length > 0 ? malformed : checkOptions(declaration)),
+    ...checkOptions(declaration),
   ];
-}
-
-export function checkChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
-  const message = 'Cannot be changed: the operator reads it only when it makes the cluster. Set it back.';
-  return ['providerOptions.tlsSecrets', 'providerOptions.serviceName', 'expose.annotations']
-    .filter((path) => !sameJson(valueAt(stored, path.split('.')), valueAt(next, path.split('.'))))
-    .map((path) => ({ path: `spec.${path}`, message }));
 }

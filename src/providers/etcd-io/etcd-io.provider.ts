@@ -1,10 +1,9 @@
 import type { ObjectChange } from '../../api/apply-result.js';
-import type { ClusterSpec } from '../../api/cluster.js';
 import { objectChange } from '../../clients/kube/object-changes.js';
 import type { ClusterScope, Declaration, ProviderReport } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { checkLearnersExist, checkReservedKeys } from '../operator-kit/checks.js';
-import { MANAGED_FIELDS, managedSpecOf } from '../operator-kit/managed-spec.js';
+import { MANAGED_FIELDS } from '../operator-kit/managed-spec.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunning } from '../operator-kit/operator-status.js';
 import { findStaleClaims, removeStaleClaims } from './stale-claims.js';
@@ -16,18 +15,16 @@ const POD_FIELDS = ['affinity', 'tolerations', 'nodeSelector', 'labels', 'annota
 class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'etcd-io';
   readonly description = 'Runs the cluster through the official operator (operator.etcd.io/v1alpha1), without TLS.';
-  readonly supports = {
-    fields: [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`)],
-    createsClusters: true,
-    // The limit for the name of a StatefulSet.
-    maxNameLength: 52,
+  protected readonly fields = [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`)];
+  // The limit for the name of a StatefulSet.
+  protected readonly maxNameLength = 52;
+
+  readonly alternatives = {
+    ReplaceMember:
+      'The operator removes only the member with the highest number, and only while all are healthy. For that one, lower spec.size by one and raise it again. For any other, leave the operator with etcdhub move.',
   };
 
   readonly beforeUpdate = removeStaleClaims;
-
-  override withDefaults(declaration: Declaration): ClusterSpec {
-    return { ...managedSpecOf(declaration), tls: { enabled: declaration.spec.tls?.enabled ?? false } };
-  }
 
   override async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
     const claims = [...(await findStaleClaims(scope)).values()];

@@ -16,7 +16,7 @@ export async function findStaleClaims({ cluster, objects }: ClusterScope): Promi
   const statefulSet = await objects.fetch(STATEFUL_SET, referenceTo(cluster));
   if (!statefulSet?.metadata.ownerReferences?.some(({ uid }) => uid === live.metadata.uid)) return claims;
   for (let ordinal = statefulSet.spec?.replicas ?? size; ordinal < size; ordinal += 1) {
-    const claim = await objects.fetch(VOLUME_CLAIM, referenceTo(cluster, claimName(cluster.name, ordinal)));
+    const claim = await objects.fetch(VOLUME_CLAIM, referenceTo(cluster, claimName(cluster, ordinal)));
     if (claim) claims.set(`${cluster.name}-${ordinal}`, claim);
   }
   return claims;

@@ -1,13 +1,14 @@
 import type { UndatedCondition } from '../../api/conditions.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { Declaration, Published } from '../../core/contract/provider.js';
-import { CLIENT_PORT, managedSpecOf, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
+import { CLIENT_PORT, managedSpecOf, PEER_PORT, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
 import { singleMemberStartObstacle, type OperatorDescriptor, type OperatorResource } from '../operator-kit/operator.js';
+import type { RestoredMember } from '../operator-kit/restore-pod.js';
 import { ETCD_IO_CLUSTER, fromEtcdIo } from './foreign/cluster.js';
 
 export type OperatorCluster = OperatorResource<{ conditions?: UndatedCondition[] }>;
 
-export function claimName(name: string, ordinal: number): string {
+export function claimName({ name }: Declaration, ordinal: number): string {
   return `etcd-data-${name}-${ordinal}`;
 }
 
@@ -32,13 +33,24 @@ function translate(cluster: Declaration): Desired<OperatorCluster> {
   });
 }
 
+function memberUrl(cluster: Declaration, ordinal: number, port: number): string {
+  const { name, namespace } = referenceTo(cluster);
+  return `http://${name}-${ordinal}.${name}.${namespace}.svc.cluster.local:${port}`;
+}
+
+/** The operator starts one member, which keeps its data in a folder of its own name, and adds the others. */
+function restoredMembers(cluster: Declaration): RestoredMember[] {
+  const name = `${cluster.name}-0`;
+  return [{ name, peerUrl: memberUrl(cluster, 0, PEER_PORT), claim: claimName(cluster, 0), dataDir: name }];
+}
+
 /** The operator's only Service is headless and declares no ports, so applications dial the members. */
 function publication(cluster: Declaration): Published {
-  const { name } = cluster;
-  const { size, targetNamespace } = managedSpecOf(cluster);
-  const endpointOf = (_: unknown, ordinal: number): string =>
-    `http://${name}-${ordinal}.${name}.${targetNamespace}.svc.cluster.local:${CLIENT_PORT}`;
-  return { endpoints: Array.from({ length: size }, endpointOf), providerStatus: {} };
+  const { size: length } = managedSpecOf(cluster);
+  return {
+    endpoints: Array.from({ length }, (_, ordinal) => memberUrl(cluster, ordinal, CLIENT_PORT)),
+    providerStatus: {},
+  };
 }
 
 export const ETCD_IO_OPERATOR: OperatorDescriptor<OperatorCluster> = {
@@ -49,6 +61,8 @@ export const ETCD_IO_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   publication,
   podLabels: (name) => ({ app: name, controller: name }),
   claimName,
+  keepsDataOnRestart: true,
+  restoredMembers,
   restartObstacle: singleMemberStartObstacle,
   upgradeRemark: 'The operator gives its pods a new version only when spec.size changes',
   deferral: {

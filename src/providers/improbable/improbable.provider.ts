@@ -1,14 +1,16 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { UndatedCondition } from '../../api/conditions.js';
 import type { KubeObject } from '../../clients/kube/objects.js';
+import type { ReplacementPlan } from '../../core/contract/maintenance.js';
 import type { ClusterScope, Declaration, ObjectFeed, ProviderReport } from '../../core/contract/provider.js';
+import { Refusal } from '../../lib/errors.js';
 import { count } from '../../lib/words.js';
-import { MANAGED_FIELDS, managedSpecOf } from '../operator-kit/managed-spec.js';
+import { MANAGED_FIELDS, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { eventFeed, relayEvents } from '../operator-kit/operator-events.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunning } from '../operator-kit/operator-status.js';
 import { IMPROBABLE_API_VERSION } from './foreign/cluster.js';
-import { restorer } from './restorer.js';
+import { improbableOptionsSchema } from './foreign/options.js';
 import { resolveStorageClass } from './storage-class.js';
 import { IMPROBABLE_OPERATOR, isOndat, type OperatorCluster } from './translation.js';
 import { check, checkChange } from './validation.js';
@@ -48,14 +50,11 @@ class ImprobableProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'improbable';
   readonly description =
     "Runs the cluster through Improbable's operator or Ondat's fork (etcd.improbable.io/v1alpha1).";
-  readonly supports = {
-    fields: [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`), 'providerOptions'],
-    createsClusters: true,
-    // A peer's host name adds a dash and its ordinal.
-    maxNameLength: 61,
-  };
+  protected readonly fields = [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`)];
+  // A peer's host name adds a dash and its ordinal.
+  protected readonly maxNameLength = 61;
+  readonly options = improbableOptionsSchema;
 
-  readonly restorer = restorer;
   protected override readonly resolveFacts = resolveStorageClass;
   protected readonly check = check;
   protected override readonly checkChange = checkChange;
@@ -64,6 +63,14 @@ class ImprobableProvider extends OperatorProvider<OperatorCluster> {
   override withDefaults(declaration: Declaration): ClusterSpec {
     const { tls, image } = declaration.spec;
     return { ...managedSpecOf(declaration), image, tls: { enabled: tls?.enabled ?? isOndat(declaration.spec) } };
+  }
+
+  /** The original operator cannot see the members of etcd 3.4 or later, and would never add the successor. */
+  protected override async askToReplace({ cluster, objects }: ClusterScope): Promise<ReplacementPlan> {
+    const { status } = (await objects.fetch(this.operator, referenceTo(cluster))) ?? {};
+    if (!status?.clusterVersion || !status.members?.length)
+      throw new Refusal('NotSafe', 'The operator does not see the members, so it would add no new one. See its log.');
+    return { description: 'take it out of etcd, so that the operator deletes its peer', leavesEtcd: true };
   }
 
   protected async report(scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {

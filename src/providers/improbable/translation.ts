@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { ClusterSpec } from '../../api/cluster.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { Declaration } from '../../core/contract/provider.js';
@@ -6,8 +5,10 @@ import {
   claimSpecOf,
   environmentOf,
   managedSpecOf,
+  PEER_PORT,
   referenceTo,
   resourcesOf,
+  schemeOf,
   unlessEmpty,
 } from '../operator-kit/managed-spec.js';
 import {
@@ -16,6 +17,7 @@ import {
   type OperatorDescriptor,
   type OperatorResource,
 } from '../operator-kit/operator.js';
+import type { RestoredMember } from '../operator-kit/restore-pod.js';
 import { fromImprobable, IMPROBABLE_API_VERSION } from './foreign/cluster.js';
 
 export type OperatorCluster = OperatorResource<{
@@ -23,8 +25,6 @@ export type OperatorCluster = OperatorResource<{
   members?: { name: string }[];
   clusterVersion?: string;
 }>;
-
-export const optionsSchema = z.strictObject({ flavour: z.enum(['original', 'ondat']).optional() });
 
 /** The original's resource is also valid for the fork, so only the fork's additions need the flavour to be named. */
 export function isOndat({ providerOptions }: ClusterSpec): boolean {
@@ -58,6 +58,13 @@ function clientSecret({ name }: Declaration): string {
   return `${name}-client`;
 }
 
+function restoredMembers(cluster: Declaration): RestoredMember[] {
+  return Array.from({ length: managedSpecOf(cluster).size }, (_, ordinal) => {
+    const name = `${cluster.name}-${ordinal}`;
+    return { name, peerUrl: `${schemeOf(cluster)}://${name}.${cluster.name}:${PEER_PORT}`, claim: name };
+  });
+}
+
 export const IMPROBABLE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   resource: { apiVersion: IMPROBABLE_API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' },
   product: "Improbable's etcd-cluster-operator, or Ondat's fork of it",
@@ -66,6 +73,8 @@ export const IMPROBABLE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   publication: (cluster) => servicePublication(cluster, cluster.name, clientSecret(cluster)),
   podLabels: (name) => ({ 'etcd.improbable.io/cluster-name': name }),
   client: (cluster) => ({ secret: clientSecret(cluster) }),
+  keepsDataOnRestart: true,
+  restoredMembers,
   // The operator starts every member at once, each on the claim of its name.
   restartObstacle: () => undefined,
 };

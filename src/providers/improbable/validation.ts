@@ -1,11 +1,10 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import { findProblems } from '../../api/validation.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { changedPaths, isEmpty } from '../../lib/json.js';
 import { checkReservedKeys } from '../operator-kit/checks.js';
 import { DEFAULT_REPOSITORY, environmentOf, managedSpecOf } from '../operator-kit/managed-spec.js';
-import { isOndat, optionsSchema } from './translation.js';
+import { isOndat } from './translation.js';
 
 /** Ondat's operator ignores a cluster that sets any other variable, and says so only in its log. */
 const TUNABLE_FLAGS = [
@@ -48,7 +47,6 @@ export function check(declaration: Declaration): FieldProblem[] {
   const { spec } = declaration;
   return [
     ...checkReservedKeys(spec, 'annotations', /^etcd\.improbable\.io\//, 'The operator'),
-    ...findProblems(optionsSchema, spec.providerOptions ?? {}, ['spec', 'providerOptions']),
     ...problemIf(
       (spec.image?.repository ?? DEFAULT_REPOSITORY) !== DEFAULT_REPOSITORY,
       'spec.image.repository',

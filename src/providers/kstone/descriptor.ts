@@ -3,10 +3,13 @@ import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
 import { allow, OWN } from '../../core/contract/rbac.js';
 import { fromKstone } from './foreign/cluster.js';
 import { fromKstoneOperator } from './foreign/operator-cluster.js';
+import { kstoneOptionsSchema } from './foreign/options.js';
 
 const OWN_CLUSTER = { kind: 'EtcdCluster', translate: fromKstone, appliesDirectly: true } as const;
 
 export const descriptor: ProviderDescriptor = {
+  type: 'kstone',
+  options: kstoneOptionsSchema,
   rules: {
     watch: [allow(['list'], 'etcd.tkestack.io', ['etcdclusters'])],
     manage: [allow(OWN, 'etcd.tkestack.io', ['etcdclusters'])],

@@ -1,15 +1,16 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import { findProblems } from '../../api/validation.js';
 import { compareVersions } from '../../api/version.js';
 import type { RunningCluster } from '../../core/contract/admission.js';
 import type { ClusterScope, ProviderReport } from '../../core/contract/provider.js';
 import type { Declaration } from '../../core/contract/scope.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { OWN_CERTIFICATES } from '../operator-kit/checks.js';
 import { MANAGED_FIELDS } from '../operator-kit/managed-spec.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
 import { SAME_POD_FIELDS } from './foreign/operator-cluster.js';
-import { KSTONE_OPERATOR, optionsSchema, type OperatorCluster } from './translation.js';
+import { kstoneOptionsSchema } from './foreign/options.js';
+import { KSTONE_OPERATOR, type OperatorCluster } from './translation.js';
 
 const POD_FIELDS = ['resources', ...SAME_POD_FIELDS];
 
@@ -17,17 +18,19 @@ const POD_FIELDS = ['resources', ...SAME_POD_FIELDS];
 class KstoneProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'kstone';
   readonly description = "Runs the cluster through kstone's etcd operator (etcd.tkestack.io/v1alpha1).";
-  readonly supports = {
-    fields: [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`), 'expose.hostnames', 'providerOptions'],
-    createsClusters: true,
-    // The operator names a Service <name>-etcd-headless.
-    maxNameLength: 49,
+  protected readonly fields = [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`), 'expose.hostnames'];
+  // The operator names a Service <name>-etcd-headless.
+  protected readonly maxNameLength = 49;
+  readonly options = kstoneOptionsSchema;
+
+  readonly alternatives = {
+    ReplaceMember:
+      'The operator removes only the member with the highest number. For that one, lower spec.size by one and raise it again. For any other, leave the operator with etcdhub move.',
   };
 
   protected check({ spec: { providerOptions = {}, tls, expose } }: Declaration): FieldProblem[] {
     const options = Object.keys(providerOptions);
     return [
-      ...findProblems(optionsSchema, providerOptions, ['spec', 'providerOptions']),
       ...problemIf(
         !tls?.enabled && options.length > 0,
         'spec.providerOptions',
@@ -41,7 +44,7 @@ class KstoneProvider extends OperatorProvider<OperatorCluster> {
       ...problemIf(
         options.includes('externalCerts') && expose?.hostnames?.length,
         'spec.expose.hostnames',
-        'The certificates are your own, so put the names into those. Remove it.',
+        OWN_CERTIFICATES,
       ),
     ];
   }

@@ -1,6 +1,5 @@
-import { z } from 'zod';
 import { KSTONE_OPERATOR_CLUSTER } from '../../api/kstone.js';
-import { dnsSubdomain, type Labels } from '../../api/metadata.js';
+import type { Labels } from '../../api/metadata.js';
 import type { PodSettings } from '../../api/pod-settings.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { Declaration, Published } from '../../core/contract/provider.js';
@@ -11,32 +10,30 @@ import {
   CLIENT_PORT,
   flagName,
   managedSpecOf,
+  PEER_PORT,
+  referenceTo,
+  schemeOf,
   spreadConstraintsOf,
   unlessEmpty,
   type ManagedSpec,
 } from '../operator-kit/managed-spec.js';
 import { singleMemberStartObstacle, type OperatorDescriptor, type OperatorResource } from '../operator-kit/operator.js';
+import type { RestoredMember } from '../operator-kit/restore-pod.js';
 import { fromKstoneOperator } from './foreign/operator-cluster.js';
+import { kstoneOptionsSchema } from './foreign/options.js';
 
 export type OperatorCluster = OperatorResource<{ phase?: string }>;
 
-export const optionsSchema = z.strictObject({
-  extraServerCertSANs: z
-    .array(z.string().regex(/^[-\w.*:]{1,253}$/, 'Must be a host name'))
-    .max(100)
-    .optional(),
-  externalCASecret: dnsSubdomain.optional(),
-  externalCerts: z
-    .strictObject({ serverSecret: dnsSubdomain, peerSecret: dnsSubdomain, clientSecret: dnsSubdomain })
-    .optional(),
-});
+const DOMAIN_ANNOTATION = 'etcdcluster.etcd.tkestack.io/cluster-domain';
 
 function serviceHost(cluster: Declaration): string {
   return `${cluster.name}-etcd.${managedSpecOf(cluster).targetNamespace}.svc.cluster.local`;
 }
 
 function clientSecretName({ name, spec }: Declaration): string {
-  return optionsSchema.parse(spec.providerOptions ?? {}).externalCerts?.clientSecret ?? `${name}-etcd-client-cert`;
+  return (
+    kstoneOptionsSchema.parse(spec.providerOptions ?? {}).externalCerts?.clientSecret ?? `${name}-etcd-client-cert`
+  );
 }
 
 /** kstone passes all of a cluster's metadata down. The hub's own labels and annotations do not belong on the pods. */
@@ -65,7 +62,7 @@ function extraArgs({ args, tls }: ManagedSpec): string[] {
 export function translate(cluster: Declaration): Desired<OperatorCluster> {
   const spec = managedSpecOf(cluster);
   const { pod, expose: { hostnames = [] } = {} } = spec;
-  const { externalCerts, ...options } = optionsSchema.parse(spec.providerOptions ?? {});
+  const { externalCerts, ...options } = kstoneOptionsSchema.parse(spec.providerOptions ?? {});
   const annotations = passedDown(cluster.annotations);
   const autoTLSCert = {
     autoGenerateServerCert: true,
@@ -117,6 +114,18 @@ export function kstonePublicationFor(cluster: Declaration): Published {
   };
 }
 
+function claimName({ name }: Declaration, ordinal: number): string {
+  return `etcd-data-${name}-etcd-${ordinal}`;
+}
+
+/** The operator starts one member, and adds the others. */
+function restoredMembers(cluster: Declaration): RestoredMember[] {
+  const name = `${cluster.name}-etcd-0`;
+  const domain = cluster.annotations[DOMAIN_ANNOTATION] || 'cluster.local';
+  const host = `${name}.${cluster.name}-etcd-headless.${referenceTo(cluster).namespace}.svc.${domain}`;
+  return [{ name, peerUrl: `${schemeOf(cluster)}://${host}:${PEER_PORT}`, claim: claimName(cluster, 0) }];
+}
+
 export const KSTONE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   resource: KSTONE_OPERATOR_CLUSTER,
   product: 'kstone-etcd-operator',
@@ -124,7 +133,9 @@ export const KSTONE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   read: fromKstoneOperator,
   publication: kstonePublicationFor,
   podLabels: (name) => ({ 'etcdcluster.etcd.tkestack.io/cluster-name': name }),
-  claimName: (name, ordinal) => `etcd-data-${name}-etcd-${ordinal}`,
+  claimName,
+  keepsDataOnRestart: true,
+  restoredMembers,
   client: (cluster) => ({ secret: clientSecretName(cluster), serverName: serviceHost(cluster) }),
   restartObstacle: singleMemberStartObstacle,
   upgradeRemark: 'The published operator never changes the image of its pods, and does not let the version be set back',

@@ -27,6 +27,7 @@ import { listOf } from '../../lib/words.js';
 import { recoverCertificates } from '../operator-kit/certificates.js';
 import { recoverLogin } from '../operator-kit/login-secret.js';
 import { refuseMismatches, type FieldComparison } from '../operator-kit/mismatches.js';
+import { podDefaultsFor } from '../operator-kit/pod-defaults.js';
 import { adoptClaims, blockedByRetainedData, nothingToAdopt } from '../operator-kit/retained-data.js';
 import { NativeNames, PEER_LABEL } from './names.js';
 import {
@@ -36,7 +37,6 @@ import {
   runSpecOf,
   type PeerConfigRecord,
 } from './peer-record.js';
-import { podDefaultsFor } from './pod-defaults.js';
 import { peerObjectNames } from './pod-template.js';
 import { exposureOf, isClientService, type Exposure } from './services.js';
 

@@ -13,9 +13,8 @@ import { secureContextFor } from '../../lib/trust.js';
 import { TRIAL_REQUEST, tryIssuer } from '../operator-kit/authority-sources.js';
 import { openAuthority, trustBundleOf } from '../operator-kit/authority.js';
 import { clusterSecrets, hubCredentials } from '../operator-kit/certificates.js';
-import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
+import { CLIENT_PORT, PEER_PORT } from '../operator-kit/managed-spec.js';
 import { isSignedBy, issueCertificate } from '../operator-kit/x509.js';
-import { PEER_PORT } from './names.js';
 import { peerDialTargetOf, PORT_TIMEOUT_MS } from './ports.js';
 import { issuePeerFiles, type PeerFiles } from './workload.js';
 

@@ -2,6 +2,7 @@ import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
 import { allow, CONNECT, OWN } from '../../core/contract/rbac.js';
 
 export const descriptor: ProviderDescriptor = {
+  type: 'native',
   rules: {
     watch: [allow(['list'], '', ['configmaps', 'services'])],
     manage: [

@@ -3,12 +3,12 @@ import { POD } from '../../clients/kube/objects.js';
 import { done } from '../../core/contract/hook-result.js';
 import { managedSpecOf } from '../operator-kit/managed-spec.js';
 import { advertisedUrlsOf, memberOf, type MemberHooks } from '../operator-kit/member-hooks.js';
+import { podDefaultsFor } from '../operator-kit/pod-defaults.js';
 import { confirmCertificates } from './certificate-checks.js';
 import { removerOf, resultOfChange, stepDown } from './leadership.js';
 import { bridgeHooks } from './moves/bridging.js';
 import { namePeer, NativeNames } from './names.js';
 import { explainDelay, refusalOfNextPod } from './pod-checks.js';
-import { podDefaultsFor } from './pod-defaults.js';
 import { issuePeerFiles, workloadFor } from './workload.js';
 
 export const memberHooks: MemberHooks = {

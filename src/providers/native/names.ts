@@ -2,9 +2,8 @@ import { CLUSTER_LABEL } from '../../clients/kube/owned-objects.js';
 import type { PeerAddress } from '../../core/contract/peer.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { caSecretName, clientSecretName } from '../operator-kit/certificates.js';
-import { CLIENT_PORT, managedSpecOf } from '../operator-kit/managed-spec.js';
+import { CLIENT_PORT, managedSpecOf, PEER_PORT } from '../operator-kit/managed-spec.js';
 
-export const PEER_PORT = 2380;
 export const METRICS_PORT = 2381;
 
 export const PEER_LABEL = 'etcdhub.dev/peer';

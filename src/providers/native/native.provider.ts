@@ -45,7 +45,6 @@ import { ReplaceMemberProcedure } from './operations/replace-member.js';
 import { Reseeder } from './operations/reseeder.js';
 import { RewindProcedure } from './operations/rewind.js';
 import { RotateCertificatesProcedure } from './operations/rotate-certificates.js';
-import { UpgradeProcedure } from './operations/upgrade.js';
 import { peerObjectNames } from './pod-template.js';
 import { previewEverywhere } from './preview.js';
 import { restorer } from './restorer.js';
@@ -186,6 +185,5 @@ export const services = [
   RecoveryPlanner,
   ReplaceMemberProcedure,
   RotateCertificatesProcedure,
-  UpgradeProcedure,
 ];
 export const provider = new NativeProvider();

@@ -2,8 +2,8 @@ import type { V1NetworkPolicyIngressRule } from '@kubernetes/client-node';
 import { NETWORK_POLICY, type NetworkPolicy } from '../../clients/kube/objects.js';
 import { desired, OWNER_LABEL, type Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope, Declaration } from '../../core/contract/provider.js';
-import { CLIENT_PORT, referenceTo } from '../operator-kit/managed-spec.js';
-import { METRICS_PORT, NativeNames, PEER_PORT } from './names.js';
+import { CLIENT_PORT, PEER_PORT, referenceTo } from '../operator-kit/managed-spec.js';
+import { METRICS_PORT, NativeNames } from './names.js';
 
 // Only a cluster that has, or had, a policy makes any call for one: a context's role may be older than this feature.
 

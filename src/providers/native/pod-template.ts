@@ -2,10 +2,11 @@ import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { minorOf } from '../../api/etcd-releases.js';
 import type { Peer } from '../../core/contract/peer.js';
 import type { DeclaredCluster } from '../../core/contract/provider.js';
-import { CLIENT_PORT, environmentOf, managedSpecOf, unlessEmpty } from '../operator-kit/managed-spec.js';
+import { CLIENT_PORT, environmentOf, managedSpecOf, PEER_PORT, unlessEmpty } from '../operator-kit/managed-spec.js';
 import { advertisedUrlsOf } from '../operator-kit/member-hooks.js';
-import { METRICS_PORT, NativeNames, PEER_COMMON_NAME, PEER_PORT } from './names.js';
-import { containerSecurityContext, etcdContainerBasics, podBasics } from './pod-basics.js';
+import { containerSecurityContext, etcdContainerBasics, podBasics } from '../operator-kit/pod-basics.js';
+import { METRICS_PORT, NativeNames, PEER_COMMON_NAME } from './names.js';
+import { spreadingOf } from './spreading.js';
 
 export const DATA_PATH = '/var/lib/etcd';
 export const TLS_PATH = '/etc/etcd/tls';
@@ -91,7 +92,7 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer, clientTrust = '
     securityContext: containerSecurityContext(one.securityContext),
   }));
   return {
-    ...podBasics(cluster, peer.podDefaults),
+    ...podBasics(cluster, peer.podDefaults, spreadingOf(cluster, peer.podDefaults)),
     initContainers: unlessEmpty(sidecars.filter(({ restartPolicy }) => restartPolicy)),
     containers: [
       {

@@ -7,9 +7,9 @@ import { CLUSTER_LABEL, desired, OWNER_LABEL, type Desired } from '../../clients
 import type { ClusterScope, Declaration, Published } from '../../core/contract/provider.js';
 import { formatEndpoint, parseEndpoint, type Address } from '../../lib/address.js';
 import { canonicalJson, isEmpty, parseJson } from '../../lib/json.js';
-import { CLIENT_PORT, unlessEmpty } from '../operator-kit/managed-spec.js';
+import { CLIENT_PORT, PEER_PORT, unlessEmpty } from '../operator-kit/managed-spec.js';
 import { authorityStatusOf } from './authority-status.js';
-import { NativeNames, PEER_PORT, VOTER_LABEL } from './names.js';
+import { NativeNames, VOTER_LABEL } from './names.js';
 
 /** Any node forwards a NodePort, so a few are enough. Each is also a name in the members' certificates. */
 const PUBLISHED_NODES = 5;

@@ -1,6 +1,12 @@
 import { posix } from 'node:path';
 import type { ClusterSpec } from '../../api/cluster.js';
-import { describeFault, knownFaultOf, minorOf, removalOfFlag, upgradePath } from '../../api/etcd-releases.js';
+import {
+  describeFault,
+  describeNoUpgradePath,
+  knownFaultOf,
+  removalOfFlag,
+  upgradePath,
+} from '../../api/etcd-releases.js';
 import { maintenancePolicyOf } from '../../api/maintenance.js';
 import { compareVersions } from '../../api/version.js';
 import type { RunningCluster } from '../../core/contract/admission.js';
@@ -9,7 +15,13 @@ import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { compareQuantities } from '../../lib/quantity.js';
 import { suggest } from '../../lib/words.js';
-import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../operator-kit/checks.js';
+import {
+  checkLearnersExist,
+  checkManaged,
+  checkReservedKeys,
+  checkStorageAndTlsKept,
+  warnOfUpgradePath,
+} from '../operator-kit/checks.js';
 import { checkBalancerClassKept, checkExposure, warnOfExposure } from './exposure-checks.js';
 import { DATA_PATH, TLS_PATH } from './pod-template.js';
 import { checkSpread, checkSpreadChange, warnOfSpread, warnOfSpreadChange } from './spread-checks.js';
@@ -100,8 +112,7 @@ function faultInVersionChange(from: string, next: ClusterSpec): string | undefin
     return `The members run ${from}, and the hub never downgrades. Use that or a later release, or restore an earlier backup into a new cluster.`;
   const known = knownFaultOf(to);
   if (known) return describeFault(to, known);
-  if (upgradePath(from, to, maintenancePolicyOf(next).upgradeVia)) return undefined;
-  return `The hub knows no way from ${from} to ${to}. Name a release of each line before 3.${minorOf(to)} in spec.maintenance.upgrade.via.`;
+  return upgradePath(from, to, maintenancePolicyOf(next).upgradeVia) ? undefined : describeNoUpgradePath(from, to);
 }
 
 export function validateChange(
@@ -127,10 +138,8 @@ export function validateChange(
 }
 
 export function warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
-  const path = upgradePath(stored.version ?? '', next.version ?? '', maintenancePolicyOf(next).upgradeVia) ?? [];
-  const message = `The members will run ${path.join(', then ')}, with a backup before each. The context must be able to pull each image.`;
   return [
-    ...problemIf(path.length > 1, 'spec.version', message),
+    ...warnOfUpgradePath(stored, next),
     ...problemIf(
       !sameJson(stored.tls, next.tls),
       'spec.tls',

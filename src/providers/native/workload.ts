@@ -10,10 +10,10 @@ import { secretOf } from '../operator-kit/certificates.js';
 import { delegatedBundleOf } from '../operator-kit/delegations.js';
 import { claimSpecOf, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { advertisedUrlsOf, outsideUrlsOf, REVISION_ANNOTATION, type Workload } from '../operator-kit/member-hooks.js';
+import { podMetadata } from '../operator-kit/pod-basics.js';
 import { bridgeService } from './moves/bridge-services.js';
 import { NativeNames, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
 import { PEER_RECORD_KEY, peerConfigRecordOf } from './peer-record.js';
-import { podMetadata } from './pod-basics.js';
 import { PEER_URLS_VARIABLE, peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
 import { publishedHosts } from './services.js';
 

@@ -1,8 +1,18 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import { versionParts } from '../../api/version.js';
+import {
+  describeFault,
+  describeNoUpgradePath,
+  knownFaultOf,
+  minorOf,
+  stopsBetween,
+  upgradePath,
+} from '../../api/etcd-releases.js';
+import { maintenancePolicyOf } from '../../api/maintenance.js';
+import { compareVersions, versionParts } from '../../api/version.js';
 import type { RunningCluster } from '../../core/contract/admission.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { sameJson, valueAt } from '../../lib/json.js';
 import { compareQuantities } from '../../lib/quantity.js';
 import { flagName } from './managed-spec.js';
 
@@ -26,6 +36,8 @@ function checkReservedFlags({ args = [], pod }: ClusterSpec): FieldProblem[] {
     }),
   ];
 }
+
+export const OWN_CERTIFICATES = 'The certificates are your own, so put the names into those. Remove it.';
 
 /** The checks common to every provider that creates clusters. */
 export function checkManaged({ name, spec }: Declaration): FieldProblem[] {
@@ -90,19 +102,63 @@ export function checkStorageAndTlsKept(stored: ClusterSpec, next: ClusterSpec): 
   ];
 }
 
+function faultInVersionChange(from: string, next: ClusterSpec, canStop: boolean): string | undefined {
+  const { version: to = '' } = next;
+  if (compareVersions(to, from) === 0) return undefined;
+  if (minorOf(to) < minorOf(from))
+    return `A member runs ${from}, and etcd never goes back a minor version. Use a 3.${minorOf(from)} release or a later one.`;
+  const known = knownFaultOf(to);
+  if (known) return describeFault(to, known);
+  const [first, second] = stopsBetween(from, to, maintenancePolicyOf(next).upgradeVia);
+  if (!first) return describeNoUpgradePath(from, to);
+  const oneAtATime = `A member runs ${from}, and the way to ${to} leads through ${first}. The hub cannot make this operator stop there, so use ${first} first.`;
+  return second && !canStop ? oneAtATime : undefined;
+}
+
 /** The operators take any version, and a member that is given the wrong one does not come back. */
 export function checkUpgradePath(
   stored: ClusterSpec,
   next: ClusterSpec,
   running: RunningCluster | undefined,
+  canStop: boolean,
 ): FieldProblem[] {
   const [oldest] = running?.versions ?? [];
-  if (!oldest || stored.version === next.version) return [];
-  const [, from] = versionParts(oldest);
-  const [, to] = versionParts(next.version);
-  const message = `A member runs ${oldest}, and etcd moves one minor version at a time, upwards. Use a 3.${from} or 3.${from + 1} release.`;
-  return problemIf(to < from || to > from + 1, 'spec.version', message);
+  const fault = oldest && stored.version !== next.version ? faultInVersionChange(oldest, next, canStop) : undefined;
+  return problemIf(fault, 'spec.version', fault ?? '');
 }
+
+export function warnOfUpgradePath(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
+  const path = upgradePath(stored.version ?? '', next.version ?? '', maintenancePolicyOf(next).upgradeVia) ?? [];
+  const message = `The members will run ${path.join(', then ')}, with a backup before each. The context must be able to pull each image.`;
+  return problemIf(path.length > 1, 'spec.version', message);
+}
+
+export function checkFixedFields(paths: string[], stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
+  const message = 'Cannot be changed: the operator reads it only when it makes the cluster. Set it back.';
+  return paths
+    .filter((path) => !sameJson(valueAt(stored, path.split('.')), valueAt(next, path.split('.'))))
+    .map((path) => ({ path: `spec.${path}`, message }));
+}
+
+/** For an operator that has fields for a few of etcd's flags. `patterns` has the values that it takes, by flag. */
+export function checkFlags({ args = [] }: ClusterSpec, patterns: Record<string, RegExp>): FieldProblem[] {
+  const known = Object.keys(patterns);
+  return args.flatMap((arg, index) => {
+    const [flag, path] = [flagName(arg), `spec.args[${index}]`];
+    if (!known.includes(flag))
+      return [{ path, message: `The operator sets only these flags: ${known.join(', ')}. Remove it.` }];
+    const message = `The operator takes only a value that matches ${patterns[flag]?.source}.`;
+    return problemIf(!patterns[flag]?.test(arg.slice(flag.length + 3)), path, message);
+  });
+}
+
+/** The flags that most operators have fields for. */
+export const TUNING_FLAGS = {
+  'quota-backend-bytes': /^[1-9]\d{0,14}$/,
+  'snapshot-count': /^[1-9]\d{0,14}$/,
+  'auto-compaction-mode': /^(periodic|revision)$/,
+  'auto-compaction-retention': /^(\d+|(\d+(\.\d+)?(ms|s|m|h))+)$/,
+};
 
 export function checkLearnersExist({ version }: ClusterSpec): FieldProblem[] {
   return problemIf(

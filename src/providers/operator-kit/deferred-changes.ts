@@ -2,14 +2,14 @@ import type { ClusterSpec } from '../../api/cluster.js';
 import type { ClusterScope } from '../../core/contract/provider.js';
 import { changedPaths, sameJson } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
-import { fetchPods, type DeferralRule, type OperatorDescriptor } from './operator.js';
+import { fetchClaims, fetchPods, type DeferralRule, type OperatorDescriptor } from './operator.js';
 
 const OLDER_SPECS = 'older-specs';
 
 /** A spec that members still run, although the operator's resource has a later one. */
 interface OlderSpec {
   spec: ClusterSpec;
-  /** The UIDs of those members' pods, if a new pod gets the later spec. `undefined` means every member runs `spec`. */
+  /** The UIDs of those members' pods or claims, if a new one gets the later spec. `undefined` means every member runs `spec`. */
   pods?: string[];
 }
 
@@ -43,13 +43,14 @@ async function readOlderSpecs(scope: ClusterScope): Promise<OlderSpec[]> {
   return (await scope.vault.read<OlderSpec[]>(OLDER_SPECS)) ?? [];
 }
 
-async function podUids(operator: OperatorDescriptor, scope: ClusterScope): Promise<string[]> {
-  return (await fetchPods(operator, scope)).flatMap(({ metadata }) => metadata.uid ?? []);
+async function memberUids(operator: OperatorDescriptor, scope: ClusterScope): Promise<string[]> {
+  const fetchMembers = operator.deferral?.until === 'NewMember' ? fetchClaims : fetchPods;
+  return (await fetchMembers(operator, scope)).flatMap(({ metadata }) => metadata.uid ?? []);
 }
 
 async function stillRunning(operator: OperatorDescriptor, scope: ClusterScope): Promise<OlderSpec[]> {
   const stored = await readOlderSpecs(scope);
-  const live = stored.some(({ pods }) => pods) ? await podUids(operator, scope) : [];
+  const live = stored.some(({ pods }) => pods) ? await memberUids(operator, scope) : [];
   return stored.filter(({ pods }) => pods?.some((uid) => live.includes(uid)) ?? true);
 }
 
@@ -72,9 +73,9 @@ export async function noteRunningSpecs(
   const next = scope.cluster.spec;
   const older = await stillRunning(operator, scope);
   if (deferredBy(operator, previous, next).length > 0) {
-    if (deferral.until === 'NewPod') {
+    if (deferral.until === 'NewPod' || deferral.until === 'NewMember') {
       const listed = older.flatMap(({ pods = [] }) => pods);
-      const pods = (await podUids(operator, scope)).filter((uid) => !listed.includes(uid));
+      const pods = (await memberUids(operator, scope)).filter((uid) => !listed.includes(uid));
       if (pods.length > 0) older.push({ spec: previous, pods });
     } else if (older.length === 0) older.push({ spec: previous });
   }

@@ -1,8 +1,8 @@
 import type {
   V1LabelSelector,
-  V1TopologySpreadConstraint,
   V1PersistentVolumeClaimSpec,
   V1ResourceRequirements,
+  V1TopologySpreadConstraint,
 } from '@kubernetes/client-node';
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { PodSettings } from '../../api/pod-settings.js';
@@ -40,6 +40,7 @@ export const DEFAULT_REPOSITORY = 'quay.io/coreos/etcd';
 /** Enough for a quiet member, and so that it is not the first pod to be evicted. A limit could get it killed. */
 export const DEFAULT_REQUESTS = { cpu: '50m', memory: '128Mi' };
 export const CLIENT_PORT = 2379;
+export const PEER_PORT = 2380;
 
 export function managedSpecOf({ namespace, spec }: Pick<Declaration, 'namespace' | 'spec'>): ManagedSpec {
   return {
@@ -57,6 +58,10 @@ export function managedSpecOf({ namespace, spec }: Pick<Declaration, 'namespace'
 /** Where the object of this name is, for a cluster that a provider creates. */
 export function referenceTo(cluster: Declaration, name = cluster.name): Required<ObjectReference> {
   return { name, namespace: managedSpecOf(cluster).targetNamespace };
+}
+
+export function schemeOf(cluster: Declaration): 'http' | 'https' {
+  return managedSpecOf(cluster).tls.enabled ? 'https' : 'http';
 }
 
 export function flagName(arg: string): string {

@@ -57,7 +57,7 @@ export function compareEssentials({ size, version, tls, storage }: ClusterSpec, 
   const declaredClass = storage?.storageClassName;
   return [
     ['size', size, found.size],
-    ['version', version, found.version],
+    ['version', version, found.version ?? version],
     ['tls.enabled', tls?.enabled, valueAt(found, ['tls', 'enabled'])],
     ['storage.size', storage?.size, sameSize ? storage?.size : foundSize],
     [
@@ -68,12 +68,16 @@ export function compareEssentials({ size, version, tls, storage }: ClusterSpec, 
   ];
 }
 
-/** Checks that taking over `live` leaves its spec exactly as it is, and records the fields that must stay as found. */
+/**
+ * Checks that taking over `live` leaves its spec exactly as it is, and records the fields that must stay as found.
+ * `found` is what runs, in the hub's terms.
+ */
 export async function adoptResource(
   operator: OperatorDescriptor,
   { cluster, objects, vault }: ClusterScope,
   { kind, object: translation }: Desired<OperatorResource>,
   live: OperatorResource,
+  found: JsonObject,
 ): Promise<ExistingCluster['objects'][number]> {
   const name = describeObject(kind, live.metadata);
   if (live.metadata.deletionTimestamp) throw new RequeueError(wait('Leaving', `${name} is being deleted`));
@@ -84,7 +88,15 @@ export async function adoptResource(
       blocked(Reason.NotOwned, `${name} is controlled by the ${owner.kind} ${owner.name}. ${remedy}`),
     );
   }
-  refuseMismatches(name, compareEssentials(cluster.spec, specOfResource(operator, live)));
+  const fixed = (operator.fixedFields ?? []).filter((path) => path.startsWith('providerOptions.'));
+  refuseMismatches(name, [
+    ...compareEssentials(cluster.spec, found),
+    ...fixed.map((path): FieldComparison => [
+      path,
+      valueAt(cluster.spec, path.split('.')),
+      valueAt(found, path.split('.')),
+    ]),
+  ]);
 
   const kept = findKeptFields(translation, live);
   const object = withKeptFields(translation, kept);

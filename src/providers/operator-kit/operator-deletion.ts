@@ -2,6 +2,7 @@ import { VOLUME_CLAIM, type Kind, type VolumeClaim } from '../../clients/kube/ob
 import { blocked, done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { ClusterScope, HookScope } from '../../core/contract/provider.js';
 import { isEmpty } from '../../lib/json.js';
+import { removeSecrets } from './issued-secrets.js';
 import { referenceTo } from './managed-spec.js';
 import { specOfResource } from './operator-adoption.js';
 import { fetchClaims, fetchPods, isLeftBehind, type OperatorDescriptor, type OperatorResource } from './operator.js';
@@ -52,12 +53,13 @@ export abstract class OperatorDeletion<Resource extends OperatorResource> {
     return gone ? done : wait('Deleting', "Waiting for the operator's resource to go. It may hold a finalizer");
   }
 
-  /** Waits for the pods to go, and then removes the claims unless the policy is `RetainData`. */
+  /** Waits for the pods to go, and then removes the Secrets, and the claims unless the policy is `RetainData`. */
   async afterDelete(scope: HookScope): Promise<HookResult> {
     // Kubernetes removes the pods some time after the resource. While a resource of that name exists, they are its pods.
     const successor = await scope.objects.fetch(this.operator, referenceTo(scope.cluster));
     if (!successor && (await this.hasOwnedPods(scope)))
       return wait('Deleting', "Waiting for the operator's pods to go", 1000);
+    if (!(await removeSecrets(this.descriptor, scope))) return wait('Deleting', 'Waiting for the Secrets to go', 1000);
     if (scope.cluster.spec.deletionPolicy === 'RetainData') return done;
     const claims = await fetchClaims(this.descriptor, scope);
     const gone = await Promise.all(claims.map(({ metadata }) => scope.objects.remove(VOLUME_CLAIM, metadata)));

@@ -1,23 +1,11 @@
 import type { ObjectChange } from '../../api/apply-result.js';
-import type { ClusterSpec } from '../../api/cluster.js';
-import { decodeSecretData } from '../../api/secret.js';
-import { compareVersions } from '../../api/version.js';
-import { credentialsFromSecret } from '../../clients/etcd/credentials.js';
-import { ConnectionError } from '../../clients/etcd/errors.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import { KubeError } from '../../clients/kube/errors.js';
-import {
-  describeObject,
-  resourceName,
-  SECRET,
-  selectorOf,
-  type Kind,
-  type ObjectReference,
-} from '../../clients/kube/objects.js';
+import { SECRET, VOLUME_CLAIM, type Kind, type ObjectReference } from '../../clients/kube/objects.js';
 import { NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';
-import type { ProviderSupport, RunningCluster } from '../../core/contract/admission.js';
+import type { ClientAuthority } from '../../core/contract/client-authority.js';
 import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
-import { blocked, done, RequeueError, wait, type HookResult } from '../../core/contract/hook-result.js';
+import { blocked, done, RequeueError, type HookResult } from '../../core/contract/hook-result.js';
 import type {
   ClusterProvider,
   ClusterScope,
@@ -30,16 +18,9 @@ import type {
   ProviderReport,
   Published,
 } from '../../core/contract/provider.js';
-import { problemIf, type FieldProblem } from '../../lib/errors.js';
-import { sameJson } from '../../lib/json.js';
+import { sameJson, type JsonObject } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
-import {
-  checkManaged,
-  checkNotExposed,
-  checkOperatorCanLogIn,
-  checkStorageAndTlsKept,
-  checkUpgradePath,
-} from './checks.js';
+import { clientAuthorityOf } from './client-authority.js';
 import { withDefaultRequests } from './default-requests.js';
 import {
   deferredBy,
@@ -48,9 +29,12 @@ import {
   forgetRunningSpecs,
   noteRunningSpecs,
 } from './deferred-changes.js';
+import { issuedSecrets, recoverSecrets } from './issued-secrets.js';
 import { describeKeptFields, stillKept, withKeptFields } from './kept-fields.js';
-import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';
+import { referenceTo } from './managed-spec.js';
 import { adoptionMismatch, refuseMismatches } from './mismatches.js';
+import { accessTo } from './operator-access.js';
+import { OperatorAdmission } from './operator-admission.js';
 import {
   adoptResource,
   compareEssentials,
@@ -59,25 +43,28 @@ import {
   specOfResource,
   writeKeptFields,
 } from './operator-adoption.js';
-import { OperatorDeletion } from './operator-deletion.js';
+import { restoredClaims, restorerOf } from './operator-restorer.js';
 import { versionReached } from './operator-status.js';
-import { fetchClaims, isLeftBehind, type ContextFacts, type OperatorResource } from './operator.js';
-import { adoptClaims, blockedByRetainedData, discoverRetained, nothingToAdopt, retainedSize } from './retained-data.js';
+import { checkServed, fetchClaims, isLeftBehind, type ContextFacts, type OperatorResource } from './operator.js';
+import {
+  adoptClaims,
+  blockedByRetainedData,
+  discoverRetained,
+  EARLIER_CLAIMS_LEAVING,
+  nothingToAdopt,
+  retainedSize,
+} from './retained-data.js';
+import { clearVersion, UPGRADE_PENDING } from './version-gate.js';
 
 /** The hooks of a provider that declares each cluster to an operator, as one resource of the same name. */
 export abstract class OperatorProvider<Resource extends OperatorResource>
-  extends OperatorDeletion<Resource>
+  extends OperatorAdmission<Resource>
   implements ClusterProvider
 {
   abstract readonly type: string;
   abstract readonly description: string;
-  abstract readonly supports: ProviderSupport;
-  readonly watches: Kind[] = [this.operator];
-
-  /** What this operator would refuse, ignore or get wrong, beyond what `validate` checks for every operator. */
-  protected abstract check(declaration: Declaration): FieldProblem[];
-  /** The same for an edit. A problem with the version takes the place of the usual check of the upgrade path. */
-  protected checkChange?(stored: ClusterSpec, next: ClusterSpec, running: RunningCluster | undefined): FieldProblem[];
+  readonly watches: Kind[] = this.descriptor.certificates ? [this.operator, SECRET] : [this.operator];
+  readonly restorer = this.descriptor.restoredMembers && restorerOf(this.descriptor);
 
   /** The operator's view of the cluster. `live` is `undefined` unless the resource exists and is the cluster's. */
   protected abstract report(
@@ -91,43 +78,19 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     return Promise.resolve({});
   }
 
-  /** The cluster's other objects. They are made before the resource. */
-  protected companionObjects?(scope: ClusterScope): Promise<Desired[]>;
-
-  withDefaults(declaration: Declaration): ClusterSpec {
-    return managedSpecOf(declaration);
+  /** The resource with what it leaves to the operator filled in, such as the image. It is only read. */
+  protected asItRuns(_scope: ContextScope, live: Resource): Promise<Resource> {
+    return Promise.resolve(live);
   }
 
-  validate(declaration: Declaration): FieldProblem[] {
-    const { spec } = declaration;
-    return [
-      ...checkManaged(declaration),
-      ...checkNotExposed(spec),
-      ...checkOperatorCanLogIn(spec),
-      ...this.check(declaration),
-    ];
+  /** Writes the resource. It is called in every create and update chain, whether or not anything differs. */
+  protected async write(scope: HookScope, wanted: Desired<Resource>): Promise<HookResult> {
+    await scope.objects.ensure(wanted);
+    return done;
   }
 
-  validateChange(stored: ClusterSpec, next: ClusterSpec, running: RunningCluster | undefined): FieldProblem[] {
-    const own = this.checkChange?.(stored, next, running) ?? [];
-    const upgrade = own.some(({ path }) => path === 'spec.version') ? [] : checkUpgradePath(stored, next, running);
-    return [...checkStorageAndTlsKept(stored, next), ...own, ...upgrade];
-  }
-
-  warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
-    const { upgradeRemark } = this.descriptor;
-    const message = `${upgradeRemark}. The cluster is not Ready until its members run ${next.version}.`;
-    const deferred = deferredBy(this.descriptor, stored, next);
-    return [
-      ...problemIf(upgradeRemark && compareVersions(next.version, stored.version) > 0, 'spec.version', message),
-      ...deferred.slice(0, 1).map((path) => ({ path, message: `${describeDeferral(this.descriptor, deferred)}.` })),
-    ];
-  }
-
-  async init({ contextName, kube, signal }: ContextScope): Promise<HookResult> {
-    if (await kube.serves(this.operator, { signal })) return done;
-    const missing = `Context ${contextName} does not serve ${resourceName(this.operator)}`;
-    return blocked('OperatorMissing', `${missing}. Install ${this.descriptor.product}.`);
+  init(scope: ContextScope): Promise<HookResult> {
+    return checkServed(this.descriptor, scope);
   }
 
   anchorOf(cluster: Declaration): { kind: Kind; reference: ObjectReference } {
@@ -137,9 +100,8 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
   async catchUp(scope: ClusterScope): Promise<undefined> {
     const { cluster, objects } = scope;
     const live = await objects.fetch(this.operator, referenceTo(cluster));
-    if (live)
-      refuseMismatches('the running cluster', compareEssentials(cluster.spec, specOfResource(this.descriptor, live)));
-    const [difference] = await objects.differences((await this.plan(scope)).wanted.slice(-1));
+    if (live) refuseMismatches('the running cluster', compareEssentials(cluster.spec, await this.specOf(scope, live)));
+    const [difference] = await objects.differences([(await this.plan(scope)).resource]);
     if (!difference) return;
     throw adoptionMismatch(
       `The spec does not describe the running cluster: ${difference}. Apply the manifest that it last had.`,
@@ -151,8 +113,8 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
   }
 
   async equal(scope: HookScope): Promise<string[]> {
-    const { wanted, publication } = await this.plan(scope);
-    const differences = await scope.objects.differences(wanted);
+    const { secrets, resource, publication } = await this.plan(scope);
+    const differences = await scope.objects.differences([...secrets, resource]);
     return sameJson(scope.published, publication) ? differences : [...differences, 'the addresses changed'];
   }
 
@@ -161,7 +123,8 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
       const room = await this.checkRoom(scope);
       if (room.outcome !== 'done') throw new RequeueError(room);
     }
-    return Promise.all((await this.plan(scope)).wanted.map((object) => scope.objects.preview(object)));
+    const { secrets, resource } = await this.plan(scope);
+    return Promise.all([...secrets, resource].map((object) => scope.objects.preview(object)));
   }
 
   async findExisting(scope: ClusterScope): Promise<ExistingCluster | undefined> {
@@ -172,11 +135,14 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     if ((live && objects.owns(live)) || !(cluster.adopts || inherited)) return undefined;
     if (live) {
       const translation = await this.translate(scope, cluster, await this.resolveFacts(scope));
+      const resource = await adoptResource(this.descriptor, scope, translation, live, await this.specOf(scope, live));
       return {
         description: 'the running cluster',
-        objects: [await adoptResource(this.descriptor, scope, translation, live)],
+        objects: [...(await recoverSecrets(this.descriptor, scope)), resource],
       };
     }
+    const restored = (await restoredClaims(this.descriptor, scope)).map((object) => ({ kind: VOLUME_CLAIM, object }));
+    if (restored.length > 0) return { description: 'the restored data', objects: restored };
     const claims = (await fetchClaims(this.descriptor, scope)).filter(isLeftBehind);
     if (claims.length === 0) throw nothingToAdopt(cluster);
     const obstacle = this.descriptor.restartObstacle(retainedSize(claims));
@@ -189,7 +155,9 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     const served = await kube.serves(this.operator, { signal });
     const resources = served ? (await kube.list(this.operator, { namespace, signal })).items : [];
     const retained = await discoverRetained(scope, this.type, (size) => this.descriptor.restartObstacle(size));
-    return [...resources.map((live) => this.toDiscoveredCluster(live)), ...retained];
+    const running: DiscoveredCluster[] = [];
+    for (const live of resources) running.push(this.toDiscoveredCluster(await this.asItRuns(scope, live)));
+    return [...running, ...retained];
   }
 
   async beforeCreate(scope: HookScope): Promise<HookResult> {
@@ -200,31 +168,23 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     return room;
   }
 
-  async create(scope: HookScope): Promise<HookResult> {
-    const { wanted, publication } = await this.plan(scope);
-    try {
-      for (const object of wanted) await scope.objects.ensure(object);
-    } catch (error) {
-      const field =
-        error instanceof KubeError && /\.(spec\.\S+): field not declared in schema/.exec(error.message)?.[1];
-      if (!field) throw error;
-      const cause = `The operator's CRD in context ${scope.contextName} has no field ${field}`;
-      return blocked(
-        'FieldNotServed',
-        `${cause}. Install a release that has it, or remove what sets it from the spec.`,
-      );
-    }
-    scope.publish(publication);
-    return done;
+  create(scope: HookScope): Promise<HookResult> {
+    return this.handOver(scope, scope.cluster);
   }
 
-  async update(scope: HookScope, previous: DeclaredCluster, next: DeclaredCluster): Promise<HookResult> {
-    await noteRunningSpecs(this.descriptor, scope, previous.spec);
-    // A field that has been edited once is the hub's from then on, even if it is set back.
-    const kept = await readKeptFields(scope.vault);
-    const remaining = stillKept(kept, (await this.translate(scope, next, await this.resolveFacts(scope))).object);
-    if (remaining.length < kept.length) await writeKeptFields(scope.vault, remaining);
-    return this.create(scope);
+  async update(scope: HookScope, previous: DeclaredCluster): Promise<HookResult> {
+    const live = await scope.objects.fetch(this.operator, referenceTo(scope.cluster));
+    const given = live && scope.objects.owns(live) && (await this.givenSpecOf(scope, live, previous));
+    const { cluster, requeue } = given
+      ? await clearVersion(this.descriptor, scope, given, previous)
+      : { cluster: scope.cluster, requeue: undefined };
+    if (cluster && !requeue) await noteRunningSpecs(this.descriptor, scope, previous.spec);
+    if (cluster) await this.takeOverEdited(scope, cluster);
+    const result = await this.handOver(scope, cluster);
+    if (result.outcome !== 'done' || !requeue) return result;
+    const wanted = requeue.reason === UPGRADE_PENDING ? ({ type: 'Upgrade' } as const) : undefined;
+    scope.noteProgress({ steadyFor: wanted && (scope.order.order ?? ''), wanted });
+    return requeue;
   }
 
   async afterUpdate(scope: HookScope, previous: Declaration): Promise<HookResult> {
@@ -234,25 +194,12 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     return done;
   }
 
-  async access({ cluster, objects, published, secretKeys }: ClusterScope): Promise<EtcdAccess | undefined> {
-    // Until the hub has the resource, pods of this name are somebody else's.
-    if (published.endpoints.length === 0) return undefined;
-    const { targetNamespace: namespace, tls } = managedSpecOf(cluster);
-    const pods = {
-      namespace,
-      selector: selectorOf(this.descriptor.podLabels(cluster.name)),
-      port: CLIENT_PORT,
-      tls: tls.enabled,
-    };
-    const client = tls.enabled && this.descriptor.client?.(cluster);
-    if (!client) return { credentials: {}, pods };
-    const reference = referenceTo(cluster, client.secret);
-    const source = describeObject(SECRET, reference);
-    const secret = await objects.fetch(SECRET, reference);
-    if (!secret)
-      throw new ConnectionError('TLS', `${source} does not exist. If the operator makes it, check that it is running`);
-    const credentials = credentialsFromSecret(source, decodeSecretData(secret.data ?? {}), secretKeys);
-    return { credentials, pods: { ...pods, serverName: client.serverName, trustAdvertisedName: true } };
+  access(scope: ClusterScope): Promise<EtcdAccess | undefined> {
+    return accessTo(this.descriptor, scope);
+  }
+
+  async clientAuthority(scope: ClusterScope): Promise<ClientAuthority | undefined> {
+    return this.descriptor.certificates?.(scope.cluster) && clientAuthorityOf(scope);
   }
 
   async status(scope: ClusterScope, observation: Observation): Promise<ProviderReport> {
@@ -277,9 +224,48 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     const retained = others.filter(isLeftBehind);
     if (retained.length > 0)
       return blockedByRetainedData(retained, this.descriptor.restartObstacle(retainedSize(retained)));
-    return others.length > 0
-      ? wait('VolumesLeaving', "Waiting for an earlier cluster's volume claims to be removed")
-      : done;
+    return others.length > 0 ? EARLIER_CLAIMS_LEAVING : done;
+  }
+
+  private async specOf(scope: ClusterScope, live: Resource): Promise<JsonObject> {
+    return specOfResource(this.descriptor, await this.asItRuns(scope, live));
+  }
+
+  /** A resource that has been edited past reading must still be repaired. */
+  private async givenSpecOf(scope: ClusterScope, live: Resource, { spec }: Declaration): Promise<JsonObject> {
+    const given = await this.specOf(scope, live).catch((error: unknown): JsonObject => {
+      if (!(error instanceof RequeueError)) throw error;
+      return {};
+    });
+    return { size: given.size, version: given.version ?? spec.version };
+  }
+
+  /** A field that has been edited once is the hub's from then on, even if it is set back. */
+  private async takeOverEdited(scope: HookScope, cluster: Declaration): Promise<void> {
+    const kept = await readKeptFields(scope.vault);
+    const remaining = stillKept(kept, (await this.translate(scope, cluster, await this.resolveFacts(scope))).object);
+    if (remaining.length < kept.length) await writeKeptFields(scope.vault, remaining);
+  }
+
+  /** Gives the operator `cluster`. Without one, only the certificates are kept up. */
+  private async handOver(scope: HookScope, cluster: Declaration | undefined): Promise<HookResult> {
+    const { secrets, resource, publication } = await this.plan(scope, cluster);
+    for (const secret of secrets) await scope.objects.ensure(secret);
+    if (!cluster) return done;
+    try {
+      const result = await this.write(scope, resource);
+      scope.publish(publication);
+      return result;
+    } catch (error) {
+      const field =
+        error instanceof KubeError && /\.(spec\.\S+): field not declared in schema/.exec(error.message)?.[1];
+      if (!field) throw error;
+      const cause = `The operator's CRD in context ${scope.contextName} has no field ${field}`;
+      return blocked(
+        'FieldNotServed',
+        `${cause}. Install a release that has it, or remove what sets it from the spec.`,
+      );
+    }
   }
 
   private async translate(
@@ -288,20 +274,24 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     facts: ContextFacts,
   ): Promise<Desired<Resource>> {
     const translate = (declared: Declaration): Desired<Resource> => this.descriptor.translate(declared, facts);
-    if (!this.supports.fields.includes('pod.resources')) return translate(cluster);
+    if (!this.fields.includes('pod.resources')) return translate(cluster);
     return withDefaultRequests(cluster, await objects.peek(this.operator, referenceTo(cluster)), translate);
   }
 
-  private async plan(scope: ClusterScope): Promise<{ wanted: Desired[]; publication: Published }> {
+  private async plan(
+    scope: ClusterScope,
+    cluster: Declaration = scope.cluster,
+  ): Promise<{ secrets: Desired[]; resource: Desired<Resource>; publication: Published }> {
     const facts = await this.resolveFacts(scope);
-    const { kind, object } = await this.translate(scope, scope.cluster, facts);
+    const { kind, object } = await this.translate(scope, cluster, facts);
     const kept = stillKept(await readKeptFields(scope.vault), object);
-    const { endpoints, providerStatus } = this.descriptor.publication(scope.cluster);
+    const { endpoints, providerStatus } = this.descriptor.publication(cluster);
     const keptAsFound = listOf(describeKeptFields(kept));
     const deferred = listOf(await deferredFields(this.descriptor, scope));
     const notInEffect = { ...(keptAsFound && { keptAsFound }), ...(deferred && { deferred }) };
     return {
-      wanted: [...((await this.companionObjects?.(scope)) ?? []), { kind, object: withKeptFields(object, kept) }],
+      secrets: await issuedSecrets(this.descriptor, scope),
+      resource: { kind, object: withKeptFields(object, kept) },
       publication: { endpoints, providerStatus: { ...providerStatus, ...facts, ...notInEffect } },
     };
   }

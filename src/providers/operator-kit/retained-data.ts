@@ -5,7 +5,7 @@ import { formerClaimOf, isUnclaimed, lastMembersAmong, listKeptVolumes } from '.
 import { VOLUME_CLAIM, type KubeObject, type VolumeClaim } from '../../clients/kube/objects.js';
 import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL, RETAINED_ANNOTATION } from '../../clients/kube/owned-objects.js';
 import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
-import { blocked, RequeueError, type Requeue } from '../../core/contract/hook-result.js';
+import { blocked, RequeueError, wait, type Requeue } from '../../core/contract/hook-result.js';
 import type { Declaration, DiscoveryScope, HookScope } from '../../core/contract/provider.js';
 import { isObject, parseJson, valueAt, type JsonObject } from '../../lib/json.js';
 import { count, listOf } from '../../lib/words.js';
@@ -38,6 +38,11 @@ const ALTERNATIVES =
   'Choose another name or targetNamespace, or delete them if nothing uses them and the data is not needed.';
 
 export const NEVER_WRITES_OVER = 'A restore never writes over them';
+
+export const EARLIER_CLAIMS_LEAVING = wait(
+  'VolumesLeaving',
+  "Waiting for an earlier cluster's volume claims to be removed",
+);
 
 /** A new cluster never starts over an earlier one's volumes unasked: it would take them over, or hide them. */
 export function blockedByRetainedData(claims: VolumeClaim[], obstacle?: string): Requeue {

@@ -3,13 +3,25 @@ import type { Translation } from '../../api/foreign.js';
 import type { KindName } from '../../api/kinds.js';
 import { API_GROUP, API_VERSION, LAST_APPLIED } from '../../api/metadata.js';
 import { parseWith, withoutNulls } from '../../api/validation.js';
-import type { FieldProblem } from '../../lib/errors.js';
-import { isEmpty, isObject, mergePatch, nestedIn, sameJson, valueAt, type JsonObject } from '../../lib/json.js';
+import { invalid, type FieldProblem } from '../../lib/errors.js';
+import {
+  isEmpty,
+  isObject,
+  mergePatch,
+  nestedIn,
+  parseJson,
+  sameJson,
+  valueAt,
+  type JsonObject,
+} from '../../lib/json.js';
 
 const ANNOTATIONS = 'metadata.annotations.';
 
+/** Lets a hub that has lost its database tell what it made for the cluster, such as Secrets. */
+export const OPTIONS_ANNOTATION = 'etcdhub.dev/provider-options';
+
 /** The labels and annotations that a hub puts on the objects that it owns. */
-const HUB_KEY = /^etcdhub\.dev\/(cluster|cluster-uid|namespace|applied|provider-options)$/;
+const HUB_KEY = /^etcdhub\.dev\/(cluster|cluster-uid|namespace|applied|provider-options|mark|default-requests)$/;
 
 function segmentsOf(path: string): string[] {
   return path.startsWith(ANNOTATIONS) ? ['metadata', 'annotations', path.slice(ANNOTATIONS.length)] : path.split('.');
@@ -125,6 +137,30 @@ export function moveVersion(translator: Translator, operatorDefault?: string): v
   translator.set('spec.version', version?.replace(/^v/, '') ?? operatorDefault);
   if (version || !operatorDefault) return;
   translator.warn('spec.version', `Is not set. ${operatorDefault}, the operator's default, is assumed: check it.`);
+}
+
+/** Where a hub has recorded `providerOptions` on the resource, those count, and not what the other fields suggest. */
+export function moveRecordedOptions(translator: Translator): void {
+  const recorded = parseJson(translator.read(ANNOTATIONS + OPTIONS_ANNOTATION, z.string()) ?? '');
+  if (!isObject(recorded)) return;
+  translator.set('spec.providerOptions', null);
+  translator.set('spec.providerOptions', recorded);
+}
+
+/** Makes `spec.args` of an operator's fields. A flag without a value is left out. */
+export function setFlags(translator: Translator, values: Record<string, string | number | bigint | undefined>): void {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  translator.set(
+    'spec.args',
+    given.map(([flag, value]) => `--${flag}=${value}`),
+  );
+}
+
+/** The hub has no cluster of no members. */
+export function moveReplicas(translator: Translator, operatorDefault?: number): void {
+  const replicas = translator.read('spec.replicas', z.int()) ?? operatorDefault;
+  if (replicas === 0) throw invalid('spec.replicas', 'Is 0, so nothing runs. Scale the cluster up first.');
+  translator.set('spec.size', replicas, 'spec.replicas');
 }
 
 export const NO_VOLUMES =

@@ -1,5 +1,6 @@
 import type { ClusterSpec } from '../../../api/cluster.js';
 import { QUOTA_FLAG, quotaOf } from '../../../api/quota.js';
+import { findProblems } from '../../../api/validation.js';
 import { misreadingOfSchedule, misreadingOfTimeZone } from '../../../lib/cron.js';
 import { problemIf, refuse, type FieldProblem } from '../../../lib/errors.js';
 import { isObject, sameJson } from '../../../lib/json.js';
@@ -33,10 +34,16 @@ function unsupportedFields(value: object, supported: string[], parent = ''): str
   });
 }
 
-/** The spec fields that the provider lists, and the `bootstrap` fields that follow from what it can do. */
-export function supportedFieldsOf({ supports, restorer }: ClusterProvider): string[] {
-  const bootstrap = [supports.createsClusters && 'bootstrap.empty', restorer && 'bootstrap.from'];
-  return [...supports.fields, ...bootstrap.filter((field) => typeof field === 'string')];
+/** The spec fields that the provider lists, and those that follow from what it can do. */
+export function supportedFieldsOf({ supports, restorer, options }: ClusterProvider): string[] {
+  const implied = [
+    supports.createsClusters && 'bootstrap.empty',
+    restorer && 'bootstrap.from',
+    options && 'providerOptions',
+    supports.operations?.includes('Upgrade') && 'maintenance.upgrade',
+    supports.operations?.includes('Restart') && 'maintenance.restartAfterRevocation',
+  ];
+  return [...supports.fields, ...implied.filter((field) => typeof field === 'string')];
 }
 
 function checkSupport(provider: ClusterProvider, { name, spec }: Declaration): FieldProblem[] {
@@ -52,7 +59,10 @@ function checkSupport(provider: ClusterProvider, { name, spec }: Declaration): F
   return problems;
 }
 
-/** A restore may have raised the quota, and a manifest that knows nothing of that would end all writes. */
+function checkOptions({ options }: ClusterProvider, { providerOptions = {} }: ClusterSpec): FieldProblem[] {
+  return options ? findProblems(options, providerOptions, ['spec', 'providerOptions']) : [];
+}
+
 function checkWindow({ maintenance }: ClusterSpec): FieldProblem[] {
   const { schedule = '', timeZone = '' } = maintenance?.window ?? {};
   const misreadings = { schedule: misreadingOfSchedule(schedule), timeZone: misreadingOfTimeZone(timeZone) };
@@ -61,6 +71,7 @@ function checkWindow({ maintenance }: ClusterSpec): FieldProblem[] {
   );
 }
 
+/** A restore may have raised the quota, and a manifest that knows nothing of that would end all writes. */
 function checkQuotaKept(stored: ClusterSpec, next: ClusterSpec, databaseBytes: number): FieldProblem[] {
   const [before, after] = [quotaOf(stored), quotaOf(next)];
   const cause = `The database is ${formatBytes(databaseBytes)}, and a quota of ${formatBytes(after)} would refuse every write`;
@@ -75,10 +86,13 @@ export function admitClusterSpec(
   existing?: { stored: ClusterSpec; running: RunningCluster | undefined; untouched: boolean },
 ): ClusterSpec {
   const spec = provider.withDefaults(declaration);
-  const validate = (one: ClusterSpec): FieldProblem[] => [
-    ...provider.validate({ ...declaration, spec: one }),
-    ...checkWindow(one),
-  ];
+  const validate = (one: ClusterSpec): FieldProblem[] => {
+    const malformed = checkOptions(provider, one);
+    return [
+      ...(malformed.length > 0 ? malformed : provider.validate({ ...declaration, spec: one })),
+      ...checkWindow(one),
+    ];
+  };
   // A rule that is newer than the cluster must not keep it from being edited or deleted.
   const known = existing?.running ? validate(existing.stored) : [];
   const isNew = (problem: FieldProblem): boolean => !known.some((one) => sameJson(one, problem));

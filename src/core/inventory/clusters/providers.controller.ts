@@ -1,7 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
-import type { z } from 'zod';
 import { pageQuerySchema, type Page, type PageQuery } from '../../../api/listing.js';
-import type { providerSchema } from '../../../api/provider.js';
+import { jsonSchemaOfOptions, type ProviderInfo } from '../../../api/provider.js';
 import { resourceName } from '../../../clients/kube/objects.js';
 import { NeedsSomewhere } from '../../../platform/auth/access.guard.js';
 import { Documented } from '../../../platform/http/api-docs.js';
@@ -17,15 +16,17 @@ export class ProvidersController {
   @Get()
   @NeedsSomewhere('viewer')
   @Documented('List the providers and what each supports', { query: pageQuerySchema, lists: 'Provider' })
-  list(@QueryOf(pageQuerySchema) { limit, continue: after = '' }: PageQuery): Page<z.output<typeof providerSchema>> {
+  list(@QueryOf(pageQuerySchema) { limit, continue: after = '' }: PageQuery): Page<ProviderInfo> {
     const remaining = this.providers.all().filter(({ type }) => type > after);
     const items = remaining.slice(0, limit).map((provider) => {
-      const { type, description, operator, supports, restorer } = provider;
+      const { type, description, operator, supports, restorer, options } = provider;
       const abilities = { managesMembers: supports.managesMembers === true, restores: restorer !== undefined };
       return {
         type,
         description,
         operator: operator && resourceName(operator),
+        options: options && jsonSchemaOfOptions(options),
+        rules: this.providers.rules.get(type) ?? {},
         supports: {
           ...supports,
           fields: supportedFieldsOf(provider),

@@ -7,8 +7,11 @@ import { EtcdError } from '../../../clients/etcd/errors.js';
 import { defragment } from '../../../clients/etcd/maintenance.js';
 import type { Observation } from '../../../clients/etcd/survey.js';
 import { Failure, messageOf } from '../../../lib/errors.js';
+import { withDeadline } from '../../../lib/time.js';
 import { count, formatBytes } from '../../../lib/words.js';
+import { ProviderScopeFactory } from '../../access/provider-scope-factory.js';
 import { RequeueError, wait } from '../../contract/hook-result.js';
+import { ProviderRegistry } from '../../contract/provider-registry.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { unusedBytesOf } from '../fragmentation.js';
 import { findMember, MemberAccess, votersOf } from '../member-access.js';
@@ -16,6 +19,7 @@ import type { StoredStep } from '../operation.entity.js';
 import { Performs } from '../procedure-registry.js';
 import {
   doneWith,
+  LOOKUP_MS,
   notSafe,
   Superseded,
   type Plan,
@@ -79,14 +83,25 @@ export function planDefragmentation(observation: Observation, chosen = votersOf(
 @Performs('Defragment')
 @Injectable()
 export class DefragmentProcedure implements Procedure<Request> {
-  constructor(private readonly members: MemberAccess) {}
+  constructor(
+    private readonly members: MemberAccess,
+    private readonly providers: ProviderRegistry,
+    private readonly scopes: ProviderScopeFactory,
+  ) {}
 
   async plan(cluster: ClusterRecord, { member: given }: Request): Promise<Plan<Request>> {
     const observation = await this.members.observeOrRefuse(cluster);
     const member = given ? findMember(observation, given) : undefined;
     if (member?.role === 'Learner')
       throw notSafe(`${memberNameOf(member)} is a learner, which may be catching up. Promote it first.`);
+    await this.checkAllowed(cluster);
     return planDefragmentation(observation, member && [member]);
+  }
+
+  /** Throws a refusal while an operator may be defragmenting too. Two stalled members would cost the quorum. */
+  async checkAllowed(cluster: ClusterRecord): Promise<void> {
+    const objection = await this.objectionOf(cluster);
+    if (objection) throw notSafe(objection);
   }
 
   async run(ctx: StepContext): Promise<StepResult> {
@@ -103,6 +118,10 @@ export class DefragmentProcedure implements Procedure<Request> {
     }
     if (operation.automatic && !isWindowOpen(cluster.spec.maintenance?.window, new Date()))
       throw new Superseded('The maintenance window has closed.');
+
+    const objection = await this.objectionOf(cluster, signal);
+    if (objection && operation.automatic) throw new Superseded(objection);
+    if (objection) return wait('OperatorDefragments', objection, 10_000);
 
     // An election may have made any member the leader since the plan was made.
     const handOver = await this.members.stepDown(cluster, observation, member, signal);
@@ -134,6 +153,14 @@ export class DefragmentProcedure implements Procedure<Request> {
     const memo = ctx.step.memo as unknown as Memo;
     if (memo.calls && !memo.answered && ctx.operation.outcome?.phase === 'Cancelled') await this.observe(ctx, memo);
     return { outcome: 'done' };
+  }
+
+  private async objectionOf(cluster: ClusterRecord, signal?: AbortSignal): Promise<string | undefined> {
+    const provider = this.providers.get(cluster.provider);
+    if (!provider.whyNotDefragment) return undefined;
+    return withDeadline(LOOKUP_MS, signal, async (limited) =>
+      provider.whyNotDefragment?.((await this.scopes.open(cluster)).at(limited)),
+    );
   }
 
   /** A call without an answer has an unknown outcome. No other member is touched until this one serves again. */

@@ -40,6 +40,7 @@ export class ReclaimSpaceProcedure implements Procedure<Request> {
     const observation = await this.members.observeOrRefuse(cluster);
     // The same etcd may be imported under another name.
     if (await this.placements.isHeldByMove(observation.clusterId)) throw notSafe(HELD_BY_MOVE);
+    await this.defragment.checkAllowed(cluster);
     const { steps, warnings } = planDefragmentation(observation);
     return {
       steps: [

@@ -5,9 +5,11 @@ import type { MemberPod } from '../../../clients/etcd/dial-target.js';
 import type { KubeClient } from '../../../clients/kube/client.js';
 import { isReady, POD, type Pod } from '../../../clients/kube/objects.js';
 import { describePodState } from '../../../clients/kube/pods.js';
+import { withDeadline } from '../../../lib/time.js';
 import { count } from '../../../lib/words.js';
 import { ProviderScopeFactory } from '../../access/provider-scope-factory.js';
 import { blocked, RequeueError, type Requeue } from '../../contract/hook-result.js';
+import { ProviderRegistry } from '../../contract/provider-registry.js';
 import type { ClusterScope } from '../../contract/scope.js';
 import { requireEveryScope } from '../../contract/siblings.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
@@ -16,6 +18,7 @@ import type { StoredStep } from '../operation.entity.js';
 import { Performs } from '../procedure-registry.js';
 import {
   doneWith,
+  LOOKUP_MS,
   notSafe,
   RESTART_DOWNTIME_WARNING,
   type Plan,
@@ -56,10 +59,13 @@ export class RestartProcedure implements Procedure<Request> {
   constructor(
     private readonly members: MemberAccess,
     private readonly scopes: ProviderScopeFactory,
+    private readonly providers: ProviderRegistry,
   ) {}
 
   async plan(cluster: ClusterRecord, { member: given, onlyWatched }: Request): Promise<Plan<Request>> {
     const observation = await this.members.observeOrRefuse(cluster);
+    if (await this.wouldLoseData(cluster))
+      throw notSafe('The members keep their data in their pods, and a restart would lose it. Move the cluster first.');
     const named = given ? [findMember(observation, given)] : observation.members;
     const chosen = onlyWatched ? await this.members.withOpenWatches(cluster, named) : named;
     const steps = chosen
@@ -87,6 +93,14 @@ export class RestartProcedure implements Procedure<Request> {
     if (handOver) return handOver;
     await old.kube.delete(POD, old.live, { signal });
     return ending;
+  }
+
+  /** An adopted cluster may have no volumes. */
+  async wouldLoseData(cluster: ClusterRecord): Promise<boolean> {
+    const provider = this.providers.get(cluster.provider);
+    if (!provider.lacksVolumes) return false;
+    const { at } = await this.scopes.open(cluster);
+    return withDeadline(LOOKUP_MS, undefined, async (signal) => (await provider.lacksVolumes?.(at(signal))) === true);
   }
 
   summarize(steps: StoredStep[]): string {

@@ -98,8 +98,6 @@ export class PointReader {
       });
     return {
       ...terms,
-      access: {},
-      objectURL: '',
       async *read(stage) {
         const [rebuild, release] = await hold();
         // A reader that is dropped halfway never gets to `finally`.

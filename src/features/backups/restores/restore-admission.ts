@@ -24,9 +24,7 @@ import { checkRoomFor, sizedFor } from './sizing.js';
 export type DeclaredRestore = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill' | 'origin' | 'createdAt'>;
 
 /** What is known beforehand of a restore's data: a backup's own, or for a point of a log that of its base. */
-export interface KnownSource extends Pick<BackupRecord, 'namespace' | 'source' | 'clusterUid' | 'facts' | 'objectUrl'> {
-  isPacked: boolean;
-}
+export type KnownSource = Pick<BackupRecord, 'namespace' | 'source' | 'clusterUid' | 'facts'>;
 
 /** A restore under check. Nothing is known of an object that is named by its URL. */
 interface Candidate extends DeclaredRestore {
@@ -193,7 +191,7 @@ export class RestoreAdmission {
 
   /** Throws a refusal, or returns the warnings. */
   private check(
-    { type, restorer }: ClusterProvider,
+    { type, restorer, alternatives }: ClusterProvider,
     restore: Candidate,
     spec: ClusterSpec,
     usesTemplate = true,
@@ -201,23 +199,13 @@ export class RestoreAdmission {
     const { known } = restore;
     const { source, bumpRevision } = restore.spec;
     if (!restorer) {
-      const message = `The ${type} provider cannot make a cluster from a snapshot. Restore with the native provider.`;
+      const message = `The ${type} provider cannot make a cluster from a snapshot. ${alternatives?.restore ?? 'Restore with the native provider.'}`;
       throw invalid(`${TEMPLATE}.spec.provider`, message);
     }
-    const object = {
-      objectURL: known?.objectUrl ?? source.objectURL ?? '',
-      packed: !!known?.isPacked || !!source.encryption,
-    };
-    const unfit =
-      source.cluster && restorer.fetchesItself
-        ? `The ${type} provider's operator restores only a stored object. Restore with the native provider.`
-        : restorer.refusalOf?.(object);
-    const wrongVersion =
-      refusalOfVersion(spec.version, known?.facts?.etcdVersion) ?? restorer.refusalOfVersion?.(spec.version ?? '');
+    const wrongVersion = refusalOfVersion(spec.version, known?.facts?.etcdVersion);
     const obstacle = spec.version && restorer.bumpObstacle(spec);
     const problems = [
       ...checkBorrowedPrivileges(restore.spec, spec, usesTemplate),
-      ...problemIf(unfit, 'spec.source', unfit ?? ''),
       ...problemIf(wrongVersion, `${TEMPLATE}.spec.version`, wrongVersion ?? ''),
       ...problemIf(!spec.version, `${TEMPLATE}.spec.version`, NO_VERSION),
       ...problemIf(spec.adopt, `${TEMPLATE}.spec.adopt`, 'A restore makes a new cluster. Remove it.'),

@@ -75,10 +75,9 @@ export class RestoreFinalizer {
         );
       return wait('Deleting', `Removing the scratch cluster ${cluster.name}`, 500);
     }
-    const { verified } = restore.work;
-    if (!verified) return done;
+    if (!restore.work.verified) return done;
     try {
-      return await withDeadline(CLEAN_UP_MS, leaseSignal, (signal) => this.steps.abandon(cluster, verified, signal));
+      return await withDeadline(CLEAN_UP_MS, leaseSignal, (signal) => this.steps.abandon(cluster, signal));
     } catch (error) {
       const remedy = `To leave it as it is, delete the cluster ${cluster.name} with deletionPolicy Orphan.`;
       return wait('CleanUpFailed', `${sentence(messageOf(error))} ${remedy}`, 5000);

@@ -80,7 +80,6 @@ export class RestoreProcedure {
   verify(restoring: RestoreRecords, { signal, report }: Attempt): Promise<VerifiedSnapshot> {
     const { restore, backup, cluster } = restoring;
     if (restore.work.point) return this.rebuild(restoring, restore.work.point, signal);
-    const restorer = this.restorerOf(cluster);
     return this.stores.use(placeOf(restoring), signal, async (stored) => {
       const totalBytes = await stored.size();
       if (totalBytes === undefined) throw objectMissing(stored.url);
@@ -92,9 +91,7 @@ export class RestoreProcedure {
       if (!inspection.isDatabase) throw damaged('it is not an etcd database');
 
       const { sizeBytes: snapshotSizeBytes, revisions } = inspection;
-      const unfit =
-        restorer.refusalOf?.({ objectURL: stored.url, packed: object.sha256 !== inspection.sha256 }) ??
-        refusalOfVersion(cluster.spec.version, facts?.etcdVersion);
+      const unfit = refusalOfVersion(cluster.spec.version, facts?.etcdVersion);
       if (unfit) throw new Failure('Unsuitable', unfit);
       const { sizeBytes, sha256 } = object;
       const recorded = facts && snapshotFactsSchema.parse(facts);
@@ -115,9 +112,7 @@ export class RestoreProcedure {
       this.withScope(cluster, attempt.signal, (scope) => this.restorerOf(cluster).seed(scope, seed));
     const result = point
       ? await fill(this.points.seedOf(point, { ...terms, sizeBytes: verified.snapshotSizeBytes }, attempt, restore))
-      : await this.stores.use(place, attempt.signal, (stored) =>
-          fill(seedOf(stored, verified, { ...terms, access: place.access }, attempt)),
-        );
+      : await this.stores.use(place, attempt.signal, (stored) => fill(seedOf(stored, verified, terms, attempt)));
     if (result.outcome === 'done') await this.handOver(cluster, verified);
     return result;
   }
@@ -160,12 +155,9 @@ export class RestoreProcedure {
     });
   }
 
-  /** Removes what `seed` has made, unless an operator has gone on to start the cluster. */
-  async abandon(cluster: ClusterRecord, verified: VerifiedSnapshot, signal: AbortSignal): Promise<HookResult> {
-    const result = await this.withScope(cluster, signal, (scope) => this.restorerOf(cluster).abandon(scope));
-    if (result !== 'Started') return result;
-    await this.handOver(cluster, verified);
-    return wait('Started', 'The cluster has started after all, and stays', 0);
+  /** Removes what `seed` has made. */
+  abandon(cluster: ClusterRecord, signal: AbortSignal): Promise<HookResult> {
+    return this.withScope(cluster, signal, (scope) => this.restorerOf(cluster).abandon(scope));
   }
 
   private async rebuild(restoring: RestoreRecords, point: LogPoint, signal: AbortSignal): Promise<VerifiedSnapshot> {

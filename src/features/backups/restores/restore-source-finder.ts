@@ -44,12 +44,10 @@ export class RestoreSourceFinder {
     const warnings = await this.checks.missingSecrets(manager, namespace, spec.source, 'spec.source');
     if (!spec.source.backup) return { backupUid: null, known: null, warnings };
     const backup = await this.findBackup(manager, namespace, spec.source.backup);
-    const { uid, name, source, clusterUid, objectUrl, phase, facts, flag, secretNamespace } = backup;
+    const { uid, name, source, clusterUid, phase, facts, flag, secretNamespace } = backup;
     const override = secretNamespace && Object.keys(storeAccessSchema.shape).find((field) => field in spec.source);
     if (override) throw invalid(`spec.source.${override}`, BORROWED_ACCESS);
-    const { compression, encryption } = backup.spec.destination;
-    const isPacked = compression === 'gzip' || encryption !== undefined;
-    const known = { namespace, source, clusterUid, objectUrl, isPacked, facts: phase === 'Completed' ? facts : null };
+    const known = { namespace, source, clusterUid, facts: phase === 'Completed' ? facts : null };
     const flagged = problemIf(
       flag,
       'spec.source.backup',
@@ -68,7 +66,7 @@ export class RestoreSourceFinder {
       throw withPaths(error, (path) => `spec.source.${path}`);
     });
     const facts = baseFor(window, wanted)?.record.facts ?? null;
-    const known = { namespace, source: name, clusterUid: window.clusterUid, objectUrl: '', isPacked: true, facts };
+    const known = { namespace, source: name, clusterUid: window.clusterUid, facts };
     const time = wanted.time?.toISOString();
     const echo = problemIf(
       time && +new Date(spec.source.time ?? '') !== Date.parse(time),

@@ -2,16 +2,16 @@ import { memberNameOf } from '../../../api/cluster-status.js';
 import { alarmsOf } from '../../../clients/etcd/alarms.js';
 import { areWritesStopped } from '../../../core/inventory/clusters/cluster.entity.js';
 import { listOf } from '../../../lib/words.js';
-import { idsOf, isHubManaged, maintenanceCommand, ok, type CheckContext, type Inspection } from '../inspection.js';
+import { idsOf, maintenanceCommand, ok, type CheckContext, type Inspection } from '../inspection.js';
 
 function remedyFor(alarm: string, check: CheckContext): string {
   const { operation } = check.cluster;
   if (alarm === 'NOSPACE' && operation?.type === 'Move' && areWritesStopped(check.cluster))
     return `A move has raised it. Let that end, or run "etcdhub operation cancel ${operation.id}".`;
   if (alarm === 'NOSPACE') return `${maintenanceCommand(check, 'reclaim-space')}.`;
-  const how = isHubManaged(check.cluster) ? `, with "etcdhub replace-member ${check.name} MEMBER --keep-volume"` : '';
+  const how = check.offers('ReplaceMember') ? `, with "etcdhub replace-member ${check.name} MEMBER --keep-volume"` : '';
   if (!check.members.some(({ alarms }) => alarms.includes(alarm))) {
-    const clear = isHubManaged(check.cluster) ? 'That clears the alarm. If all agree' : 'Once all agree';
+    const clear = check.offers('ReplaceMember') ? 'That clears the alarm. If all agree' : 'Once all agree';
     return `The inspection consistency names the member whose data differs. Replace it${how}. ${clear}, run "etcdctl alarm disarm".`;
   }
   return `Replace the member${how}. Clear the alarm only once it is gone.`;

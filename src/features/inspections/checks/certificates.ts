@@ -7,7 +7,6 @@ import { formatSpan, sentence } from '../../../lib/words.js';
 import {
   idsOf,
   isFaultyMemberUnseen,
-  isHubManaged,
   ok,
   type CheckContext,
   type Inspection,
@@ -25,9 +24,10 @@ const AFTER_EXPIRY =
 const EXPIRED = /certificate has expired|certificate .*expired on|alert certificate expired/i;
 
 /** The hub renews the certificates that it issues after two thirds of their life, so a short life is no fault. */
-function warnBeforeMs({ cluster }: CheckContext, { role, notBefore, notAfter }: CertificateInUse): number {
+function warnBeforeMs(check: CheckContext, { role, notBefore, notAfter }: CertificateInUse): number {
+  const { cluster } = check;
   const given = cluster.spec.inspections?.certificates?.warnBefore;
-  if (given || !isHubManaged(cluster)) return durationMs(given ?? DEFAULT_WARN_BEFORE);
+  if (given || !check.offers('RotateCertificates')) return durationMs(given ?? DEFAULT_WARN_BEFORE);
   const policy = maintenancePolicyOf(cluster.spec);
   const policyLifeMs = role === 'CA' ? policy.authorityLifetimeMs : policy.certificateLifetimeMs;
   const lifeMs = Math.min(notAfter - notBefore, policyLifeMs);
@@ -40,13 +40,14 @@ function asIssued({ cluster }: CheckContext, shown: CertificateInUse): Certifica
   return shown.role === 'CA' && caExpires ? { ...shown, notAfter: Date.parse(caExpires) } : shown;
 }
 
-function remedyFor({ cluster, name }: CheckContext, role?: CertificateInUse['role']): string {
+function remedyFor(check: CheckContext, role?: CertificateInUse['role']): string {
+  const { cluster, name } = check;
   const { caSecretRef, issuerRef } = cluster.spec.tls ?? {};
-  if (isHubManaged(cluster) && role === 'CA' && (caSecretRef ?? issuerRef))
+  if (check.offers('RotateCertificates') && role === 'CA' && (caSecretRef ?? issuerRef))
     return caSecretRef
       ? `Put a new CA in the Secret ${caSecretRef.name}. The hub then rotates to it.`
       : `Give the issuer a new CA, and run "etcdhub rotate-certificates ${name}".`;
-  if (isHubManaged(cluster))
+  if (check.offers('RotateCertificates'))
     return `The hub should have renewed it. Check that the cluster is neither paused nor blocked, and run "etcdhub rotate-certificates ${name}".`;
   const secret = cluster.spec.connection?.secretRef?.name;
   if (role === 'client' && secret) return `Put a new tls.crt and tls.key in the Secret ${secret}.`;
@@ -57,7 +58,7 @@ function expired(check: CheckContext, cause: string): InspectionResult {
   return {
     severity: 'critical',
     message: `A certificate has expired: ${sentence(cause)}`,
-    remedy: isHubManaged(check.cluster) ? AFTER_EXPIRY : remedyFor(check),
+    remedy: check.offers('RotateCertificates') ? AFTER_EXPIRY : remedyFor(check),
   };
 }
 

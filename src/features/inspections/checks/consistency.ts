@@ -8,7 +8,7 @@ import { hasQuorum } from '../../../clients/etcd/survey.js';
 import type { JsonObject } from '../../../lib/json.js';
 import { durationMs, withDeadline } from '../../../lib/time.js';
 import { listOf } from '../../../lib/words.js';
-import { idsOf, isHubManaged, ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
+import { idsOf, ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
 
 const GIB = 2 ** 30;
 /** With a round of a minute, two hours: etcd's advice for a full hash. */
@@ -51,7 +51,7 @@ function divergence(check: CheckContext, { evidence, odd: named }: MemberCompari
     const message = `The members hold different data, and no majority agrees. ${proof}`;
     return { severity: 'critical', message, remedy };
   }
-  const replace = isHubManaged(check.cluster)
+  const replace = check.offers('ReplaceMember')
     ? `Run "etcdhub replace-member ${check.name} ${namesOf(check, odd.slice(0, 1))} --keep-volume".`
     : 'Keep a copy of its data, remove it from etcd, and only then add a new member.';
   return {

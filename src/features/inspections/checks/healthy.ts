@@ -2,7 +2,7 @@ import { memberNameOf, type MemberStatus } from '../../../api/cluster-status.js'
 import { describeKeptVolumes } from '../../../core/inventory/clusters/kept-volumes.js';
 import { presentSpread } from '../../../core/inventory/clusters/spread-view.js';
 import { sentence } from '../../../lib/words.js';
-import { idsOf, isHubManaged, ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
+import { idsOf, ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
 
 /** Remedies for an imported cluster that the hub cannot see, by the reading's reason. */
 const UNREACHABLE_IMPORT_REMEDIES: Record<string, string> = {
@@ -26,10 +26,11 @@ function unreachableVerdict({ cluster, reading: { detail } }: CheckContext): Ins
 }
 
 /** A member's successor is no use in a context that is cut off or gone. */
-function remedyForDown({ cluster, name, members }: CheckContext, down: MemberStatus[]): string {
+function remedyForDown(check: CheckContext, down: MemberStatus[]): string {
+  const { cluster, name, members } = check;
   const contexts = presentSpread(cluster, members, true).spread?.contexts ?? [];
   const silent = contexts.find(({ voters, healthy }) => voters > 0 && healthy === 0);
-  const replace = isHubManaged(cluster)
+  const replace = check.offers('ReplaceMember')
     ? `run "etcdhub replace-member ${name} ${down.map(memberNameOf)[0]}"`
     : 'remove it from etcd and add a new member';
   const ofMember = `Find out from its log why it is down, and stop no other member meanwhile. If its node or disk will not return, ${replace}.`;
@@ -45,7 +46,9 @@ export const healthy: Inspection = {
     const { message, reason, faultTolerance = 0 } = reading.detail;
     if (reading.health === 'Unknown') return unreachableVerdict(check);
     if (reading.health === 'Unavailable') {
-      const lastResort = isHubManaged(cluster) ? `see "etcdhub recover-quorum ${name} --dry-run"` : 'restore a backup';
+      const lastResort = check.offers('RecoverQuorum')
+        ? `see "etcdhub recover-quorum ${name} --dry-run"`
+        : 'restore a backup';
       const remedy = [
         'Bring the members back on their own volumes, which loses nothing.',
         ...describeKeptVolumes(cluster),

@@ -6,7 +6,7 @@ import {
   recommendedPatchOf,
 } from '../../../api/etcd-releases.js';
 import { compareVersions, versionsOf } from '../../../api/version.js';
-import { idsOf, isFaultyMemberUnseen, isHubManaged, ok, type Inspection } from '../inspection.js';
+import { idsOf, isFaultyMemberUnseen, ok, type Inspection } from '../inspection.js';
 
 function faultsOf(version: string): string[] {
   const ended = minorOf(version) < OLDEST_MAINTAINED_MINOR ? ['is of a line that gets no more fixes'] : [];
@@ -38,7 +38,7 @@ export const version: Inspection = {
     return {
       severity: knownFaultOf(worst)?.corrupts ? 'critical' : 'warning',
       message: `etcd ${worst} ${faultsOf(worst).join(', and ')}.`,
-      remedy: isHubManaged(cluster)
+      remedy: check.offers('Upgrade')
         ? `Run "etcdhub upgrade ${name} ${target}".`
         : `Take a backup, and upgrade to ${target} or later, one minor version at a time.`,
       members: idsOf(members.filter((member) => faulty.includes(member.version ?? ''))),

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { type ClusterSpec } from '../../../api/cluster.js';
-import { MAX_MEMBERS } from '../../../api/spread.js';
+import type { ClusterSpec } from '../../../api/cluster.js';
 import { qualifiedName } from '../../../api/metadata.js';
 import type { TargetSpec } from '../../../api/move.js';
 import type { RequestOf } from '../../../api/operation.js';
+import { MAX_MEMBERS } from '../../../api/spread.js';
 import { votersAmong } from '../../../clients/etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
@@ -19,6 +19,7 @@ import { PlacementStore } from '../../../core/inventory/clusters/placement.store
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { bumpPast, checkConfirmed, tried } from '../../../core/operations/going-back.js';
 import { MemberAccess } from '../../../core/operations/member-access.js';
+import { offers } from '../../../core/operations/offered-operations.js';
 import { OperationBackups, type PastData } from '../../../core/operations/operation-backups.js';
 import { inProgress } from '../../../core/operations/operations.service.js';
 import { notSafe, type Plan, type PlanOptions } from '../../../core/operations/procedure.js';
@@ -92,7 +93,8 @@ export class FailoverPlanner {
       const { bump, warnings: unbumped } = bumpPast(Math.max(seen, data.revision), spec, this.provider.restorer);
       const facts = { data, seen, observation, spec, superseded: options.superseded };
       const keepsCa = await this.holdsAuthorityOf(cluster);
-      const warnings = [...warningsFor(cluster, { ...facts, keepsCa }), ...unbumped];
+      const canRecover = offers(this.providers.get(cluster.provider), 'RecoverQuorum');
+      const warnings = [...warningsFor(cluster, { ...facts, keepsCa, canRecover }), ...unbumped];
       return { steps: stepsFor(spec, { data, bump }), warnings, request };
     } catch (error) {
       throw inRequestTerms(error);

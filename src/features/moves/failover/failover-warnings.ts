@@ -15,6 +15,8 @@ interface FailoverFacts {
   observation: Observation;
   spec: ClusterSpec;
   keepsCa: boolean;
+  /** The cluster's provider offers RecoverQuorum. */
+  canRecover: boolean;
   superseded?: OperationRecord;
 }
 
@@ -55,7 +57,7 @@ function describeCredentials({ spec, keepsCa }: FailoverFacts): string {
 
 export function warningsFor(cluster: ClusterRecord, facts: FailoverFacts): string[] {
   const { data, seen, observation, spec, superseded } = facts;
-  const hasSurvivor = cluster.progress.members && observation.members.some(({ revision }) => revision !== undefined);
+  const hasSurvivor = facts.canRecover && observation.members.some(({ revision }) => revision !== undefined);
   const warnings = [
     describeLoss(cluster, data, seen),
     ...data.warnings,

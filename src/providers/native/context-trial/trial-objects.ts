@@ -13,7 +13,8 @@ import { desired } from '../../../clients/kube/owned-objects.js';
 import type { PodDefaults } from '../../../core/contract/peer.js';
 import type { TrialScope } from '../../../core/contract/provider.js';
 import { claimSpecOf, CLIENT_PORT, managedSpecOf, referenceTo } from '../../operator-kit/managed-spec.js';
-import { etcdContainerBasics, helperPodBasics, podMetadata } from '../pod-basics.js';
+import { etcdContainerBasics, helperPodBasics, podMetadata } from '../../operator-kit/pod-basics.js';
+import { spreadingOf } from '../spreading.js';
 
 /** Its value is the name of the trial. */
 const TRIAL_LABEL = 'etcdhub.dev/check';
@@ -55,7 +56,7 @@ export function trialObjects(
     pod: desired(POD, {
       metadata: { ...metadata, labels: { ...labels, ...metadata.labels }, annotations },
       spec: {
-        ...helperPodBasics(cluster, defaults),
+        ...helperPodBasics(cluster, defaults, spreadingOf(cluster, defaults)),
         restartPolicy: 'Never',
         activeDeadlineSeconds: ABANDONED_MS / 1000,
         hostname: name,

@@ -10,7 +10,7 @@ import type { TrialScope } from '../../../core/contract/provider.js';
 import { pause, withDeadline } from '../../../lib/time.js';
 import { formatSpan, sentence } from '../../../lib/words.js';
 import { CLIENT_PORT } from '../../operator-kit/managed-spec.js';
-import { podDefaultsFor } from '../pod-defaults.js';
+import { podDefaultsFor } from '../../operator-kit/pod-defaults.js';
 import { checkQuotas } from './quotas.js';
 import { DATA_FOLDER, ETCD_CONTAINER, HELPER_CONTAINER, removeTrialObjects, trialObjects } from './trial-objects.js';
 

@@ -7,7 +7,8 @@ import type { Bridge, PeerAddress } from '../../../core/contract/peer.js';
 import type { BridgeNetwork } from '../../../core/contract/placement.js';
 import type { ClusterScope, Declaration } from '../../../core/contract/provider.js';
 import { parseEndpoint, type Address } from '../../../lib/address.js';
-import { MOVE_LABEL, NativeNames, PEER_LABEL, PEER_PORT } from '../names.js';
+import { PEER_PORT } from '../../operator-kit/managed-spec.js';
+import { MOVE_LABEL, NativeNames, PEER_LABEL } from '../names.js';
 
 /** A Service for the peer port of one pod. With `pinned`, a Service that is made again gets the address that it had. */
 export function peerPortService(

@@ -8,14 +8,14 @@ import type { ClusterScope } from '../../../core/contract/provider.js';
 import { Failure } from '../../../lib/errors.js';
 import { listOf, quote } from '../../../lib/words.js';
 import { obstacleToIssuer } from '../../operator-kit/cert-manager.js';
+import { exitCodeOf, makePod, requeueOfPod } from '../../operator-kit/helper-pods.js';
 import { managedSpecOf } from '../../operator-kit/managed-spec.js';
+import { podDefaultsFor } from '../../operator-kit/pod-defaults.js';
 import { blockedByRetainedData } from '../../operator-kit/retained-data.js';
 import { sameNameSelectionOf } from '../adoption.js';
-import { exitCodeOf, makePod, requeueOfPod } from '../helper-pods.js';
 import { newPeers } from '../membership/peer-changes.js';
 import { namePeer, NativeNames } from '../names.js';
 import { refusalOfNextPod } from '../pod-checks.js';
-import { podDefaultsFor } from '../pod-defaults.js';
 import { sharedObjects } from '../shared-objects.js';
 import { trialPod } from './trial-pods.js';
 

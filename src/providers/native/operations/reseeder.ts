@@ -22,11 +22,11 @@ import {
 import { highestRevisionOf } from '../../../core/operations/procedures/compact.js';
 import { Failure } from '../../../lib/errors.js';
 import { count, listOf } from '../../../lib/words.js';
+import { podDefaultsFor } from '../../operator-kit/pod-defaults.js';
 import { memberHooks } from '../member-hooks.js';
 import { newPeers } from '../membership/peer-changes.js';
 import { specAt, wantedVotersOf } from '../membership/placements.js';
 import { stopWorkload } from '../membership/workloads.js';
-import { podDefaultsFor } from '../pod-defaults.js';
 import { abandonClaims } from '../seeding.js';
 import { findPeer } from './find-peer.js';
 import { judgeUnseen } from './unseen-voters.js';

@@ -1,6 +1,6 @@
 import type { Peer, PodDefaults } from '../../core/contract/peer.js';
 import type { ContextScope } from '../../core/contract/provider.js';
-import { DEFAULT_REQUESTS } from '../operator-kit/managed-spec.js';
+import { DEFAULT_REQUESTS } from './managed-spec.js';
 
 const OPENSHIFT_SECURITY = 'security.openshift.io/v1';
 

@@ -6,12 +6,12 @@ import type {
   V1SecurityContext,
 } from '@kubernetes/client-node';
 import type { Labels } from '../../api/metadata.js';
+import type { PodSettings } from '../../api/pod-settings.js';
 import type { ContainerSecurityContext, PodSecurityContext } from '../../api/security-context.js';
 import { ZONE_LABEL } from '../../clients/kube/objects.js';
 import type { PodDefaults } from '../../core/contract/peer.js';
 import type { Declaration } from '../../core/contract/provider.js';
-import { managedSpecOf, resourcesOf, spreadConstraintsOf, unlessEmpty } from '../operator-kit/managed-spec.js';
-import { MOVE_LABEL, NativeNames, PEER_LABEL } from './names.js';
+import { managedSpecOf, resourcesOf, spreadConstraintsOf, unlessEmpty } from './managed-spec.js';
 
 // What every pod of a cluster has, so that whatever admits and schedules a member does the same for a helper.
 
@@ -44,22 +44,13 @@ export function podMetadata(cluster: Declaration, { meshAware }: PodDefaults): {
   };
 }
 
-/** A successor may take the zone of the member that it replaces, and a member that of a move's probe. */
-function lastingPods(cluster: Declaration, { succeeds }: PodDefaults): V1LabelSelector {
-  const leaving = succeeds?.length ? [{ key: PEER_LABEL, operator: 'NotIn', values: succeeds }] : [];
-  const matchExpressions = succeeds && [{ key: MOVE_LABEL, operator: 'DoesNotExist' }, ...leaving];
-  return { matchLabels: new NativeNames(cluster).selector, matchExpressions };
-}
+export type Spreading = Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'>;
 
 /**
  * Spreading is only preferred, so a context with one node or no zones still runs the cluster. Anti-affinity spreads
  * over nodes: the scheduler would ignore a second spread constraint on every node that has no zone.
  */
-function spreading(
-  cluster: Declaration,
-  defaults: PodDefaults,
-): Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'> {
-  const [{ pod }, labelSelector] = [managedSpecOf(cluster), lastingPods(cluster, defaults)];
+export function spreadAmong(labelSelector: V1LabelSelector, pod: PodSettings): Spreading {
   const apart = { weight: 100, podAffinityTerm: { topologyKey: 'kubernetes.io/hostname', labelSelector } };
   return {
     affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [apart] }, ...pod.affinity },
@@ -93,7 +84,11 @@ export function containerSecurityContext(given: ContainerSecurityContext = {}): 
 }
 
 /** With `etcdContainerBasics`, a pod passes the `restricted` Pod Security level. */
-export function podBasics(cluster: Declaration, defaults: PodDefaults): Omit<V1PodSpec, 'containers'> {
+export function podBasics(
+  cluster: Declaration,
+  defaults: PodDefaults,
+  spreading: Spreading,
+): Omit<V1PodSpec, 'containers'> {
   const { pod } = managedSpecOf(cluster);
   const { tolerations, nodeSelector, imagePullSecrets, priorityClassName, serviceAccountName, runtimeClassName } = pod;
   return {
@@ -101,7 +96,7 @@ export function podBasics(cluster: Declaration, defaults: PodDefaults): Omit<V1P
     // A Service named etcd would otherwise inject ETCD_* variables, which etcd reads as flags.
     enableServiceLinks: false,
     securityContext: podSecurityContext(defaults, pod.securityContext),
-    ...spreading(cluster, defaults),
+    ...spreading,
     tolerations,
     nodeSelector,
     imagePullSecrets,
@@ -123,6 +118,10 @@ export function etcdContainerBasics(cluster: Declaration, { requests }: PodDefau
 }
 
 /** A helper has nothing to shut down, and an injected sidecar that ignores SIGTERM must not hold up its removal. */
-export function helperPodBasics(cluster: Declaration, defaults: PodDefaults): Omit<V1PodSpec, 'containers'> {
-  return { ...podBasics(cluster, defaults), terminationGracePeriodSeconds: 1 };
+export function helperPodBasics(
+  cluster: Declaration,
+  defaults: PodDefaults,
+  spreading: Spreading,
+): Omit<V1PodSpec, 'containers'> {
+  return { ...podBasics(cluster, defaults, spreading), terminationGracePeriodSeconds: 1 };
 }
