@@ -79,7 +79,7 @@ class PocketProvider extends OperatorProvider<Pocket> {
     return problemIf((spec.size ?? 0) > 5, 'spec.size', 'A pocket holds five members at most. Lower it.');
   }
 
-  protected async report(_scope: ClusterScope, live: Pocket | undefined): Promise<ProviderReport> {
+  protected async report(_scope: ClusterScope, live?: Pocket): Promise<ProviderReport> {
     const phase = live?.status?.phase;
     const verdict = phase === undefined ? undefined : { running: phase === 'Running', message: `the phase ${phase}` };
     return { conditions: [operatorRunning(verdict)] };

@@ -94,10 +94,11 @@ export function addBackupCommands(program: Command): void {
   clientCommand(
     program,
     'restore <backup-or-url>',
-    'make a new native cluster from a backup; with --time, --revision or --latest, name a cluster and start from that point of its log',
+    'make a new cluster from a backup; with --time, --revision or --latest, name a cluster and start from that point of its log',
     new Option('--as <name>', "the new cluster's name").makeOptionMandatory(),
     logPointOptions(),
     ...placementOptions('the new cluster'),
+    new Option('--provider <provider>', 'by default native'),
     new Option('--size <members>', 'by default 3'),
     new Option('--storage-size <size>', 'by default 8Gi, or what the backup needs'),
     new Option('--skip-hash-check', "take a file with no hash, such as a copy of a member's member/snap/db"),
@@ -107,7 +108,7 @@ export function addBackupCommands(program: Command): void {
     encryption(),
     ...runOptions(),
   )
-    .summary('make a new native cluster from a backup or a point in time')
+    .summary('make a new cluster from a backup or a point in time')
     .action(run(() => import('./commands/restore.js'), 'restore'));
   clientCommand(
     program,

@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import type { EtcdClusterSet } from '../api/cluster-set.js';
 import type { ClusterEvent, MemberStatus, PeerStatus } from '../api/cluster-status.js';
 import type { EtcdCluster } from '../api/cluster.js';
@@ -7,7 +6,7 @@ import type { DiscoveryItem } from '../api/discovery.js';
 import type { FleetEvent } from '../api/fleet-event.js';
 import { KINDS } from '../api/kinds.js';
 import type { Labels, ObjectName } from '../api/metadata.js';
-import type { providerSchema } from '../api/provider.js';
+import type { ProviderInfo } from '../api/provider.js';
 import type { Secret } from '../api/secret.js';
 import type { SpreadStatus } from '../api/spread.js';
 import { formatBytes } from '../lib/words.js';
@@ -162,7 +161,7 @@ export const contextTable: NamedTable<Context> = {
   },
 };
 
-export const providerTable: NamedTable<z.output<typeof providerSchema>> = {
+export const providerTable: NamedTable<ProviderInfo> = {
   nameOf: ({ type }) => type,
   columns: {
     TYPE: ({ type }) => type,
@@ -170,6 +169,7 @@ export const providerTable: NamedTable<z.output<typeof providerSchema>> = {
     CREATES: { wide: ({ supports }) => (supports.createsClusters ? 'yes' : 'no') },
     RESTORES: { wide: ({ supports }) => (supports.restores ? 'yes' : 'no') },
     OPERATIONS: { wide: ({ supports }) => joined(supports.operations) },
+    OPTIONS: { wide: ({ options }) => joined(Object.keys(options?.properties ?? {})) },
     DESCRIPTION: ({ description }) => description,
   },
 };

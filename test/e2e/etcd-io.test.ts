@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { signalPod } from '../sandbox/index.js';
 import { ETCD_IO_RESOURCE, installCrd, removeCrd } from '../support/crds.js';
 import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+import { automaticOperation, untilEnded } from '../support/operations.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
 import { clusterManifest, clusterPath, conditionOf, TestHub } from '../support/test-hub.js';
 
@@ -65,7 +66,7 @@ describe.skipIf(noKubernetes)("the etcd-io provider, on a real API server with t
     expect(body.errors).toMatchObject([{ path }]);
   });
 
-  it('does not call an upgrade done until the members show it, and lets it be taken back', async () => {
+  it('takes a backup first, does not call an upgrade done until the members show it, and lets it be taken back', async () => {
     await standInForOperator('etcd-io', namespace, 'db');
     await hub.until(id, 'Ready');
     for (const version of [versionAt(2, 0), versionAt(-1, 9)]) {
@@ -76,7 +77,12 @@ describe.skipIf(noKubernetes)("the etcd-io provider, on a real API server with t
 
     const upgrade = await hub.apply(clusterManifest(id, { ...(await hub.cluster(id)).spec, version: versionAt(1, 0) }));
     expect(upgrade.items[0].warnings).toMatchObject([{ path: 'spec.version' }]);
-    await hub.until(id, 'Synced');
+    const { steps, message } = await untilEnded(hub, await automaticOperation(hub, id, 'Upgrade'));
+    expect([steps.map(({ action }) => action), message]).toEqual([
+      ['BackUp', 'Roll'],
+      expect.stringContaining('spec.size'),
+    ]);
+    expect((await resource()).spec.version).toBe(`v${versionAt(1, 0)}`);
     const cluster = await hub.afterPolls(id, 2);
     expect([cluster.status.phase, cluster.status.health]).toEqual(['Updating', 'Healthy']);
     expect(conditionOf(cluster, 'Ready')).toMatchObject({

@@ -1,5 +1,6 @@
-import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { EtcdBackup } from '../../src/api/backup.js';
+import { REVISION_MARGIN } from '../../src/core/contract/seed.js';
 import { startLocalEtcd, startLocalS3, type LocalEtcd, type LocalS3 } from '../sandbox/index.js';
 import { withApplication } from '../support/application.js';
 import {
@@ -15,15 +16,14 @@ import {
   untilGone,
 } from '../support/backups.js';
 import { itInAll } from '../support/breadth.js';
-import { IMPROBABLE_RESOURCE, installCrd } from '../support/crds.js';
+import { installCrd } from '../support/crds.js';
 import { untilFinding } from '../support/findings.js';
 import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+import { standInForOperator } from '../support/operator-stand-in.js';
 import { Relay } from '../support/relay.js';
-import { clusterManifest, clusterPath, eventually, query, secretManifest, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, query, secretManifest, TestHub } from '../support/test-hub.js';
 
 const MIB = 2 ** 20;
-/** The newest etcd that Improbable's operator can restore into. */
-const build = inject('etcdBuilds').findLast(({ version }) => /^3\.[45]\./.test(version))!;
 
 describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => {
   let hub: TestHub;
@@ -48,7 +48,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
     const quota = `--quota-backend-bytes=${24 * MIB}`;
     [hub, etcd, s3] = await Promise.all([
       TestHub.start(),
-      startLocalEtcd({ build, size: 1, args: [quota] }),
+      startLocalEtcd({ build: newestEtcd, size: 1, args: [quota] }),
       startLocalS3(console.error),
       namespace.create(),
     ]);
@@ -116,7 +116,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
       const first = JSON.parse(result.stdout).status;
       expect(first).toMatchObject({ phase: 'Completed', keyCount: backup.status.keyCount });
       await other.delete(idOf('found'), 'Delete');
-      const second = (await restore(other, idOf('found'), source, { ...place, version: build.version })).status;
+      const second = (await restore(other, idOf('found'), source, { ...place, version: newestEtcd.version })).status;
       expect(second.revision! - first.revision).toBe(first.revisionBumped ? 1e9 : 0);
     } finally {
       await other.stop();
@@ -209,54 +209,16 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
     await expect.poll(() => leftOf('drill-'), { timeout: 120_000 }).toEqual([]);
   });
 
-  describe("through Improbable's EtcdRestore, with this test standing in for the operator", () => {
-    const RESTORES = 'etcdrestores.etcd.improbable.io';
-    const spec = { provider: 'improbable', size: 1 };
-    const operatorRestore = () =>
-      eventually(async () => (await namespace.list(RESTORES))[0] ?? Promise.reject(new Error('none yet')));
-
-    beforeAll(async () => {
-      for (const crd of ['improbable', 'improbable peers', 'improbable restores'] as const) await installCrd(west, crd);
-    });
-
-    it('refuses a version of etcd that would not start on what the operator writes', async () => {
-      await expect(begin('newer', {}, { ...spec, version: '3.6.18' })).rejects.toThrow(/only into etcd 3.5 or earlier/);
-    });
-
-    it('finds the one context with the operator, hands over the URL and no credentials, and reports a failure', async () => {
-      await begin('theirs', {}, spec);
-      const { metadata, spec: written } = await operatorRestore();
-      expect(written).toMatchObject({
-        source: {
-          objectURL: `s3://backups/source.db?endpoint=${encodeURIComponent(s3.endpoint)}&s3ForcePathStyle=true&region=us-east-1`,
-        },
-        clusterTemplate: { clusterName: 'theirs', spec: { replicas: 1, podTemplate: { resources: {} } } },
-      });
-      await namespace.patch(`${RESTORES}/${metadata.name}`, { status: { phase: 'Failed' } }, '--subresource=status');
-      expect((await endedRestore(hub, idOf('theirs'))).status).toMatchObject({
-        phase: 'Failed',
-        reason: 'OperatorRestoreFailed',
-        message: expect.stringMatching(/agent takes up to 4(\.0)? MiB.*native provider/),
-      });
-      expect(await namespace.names(`${RESTORES},${IMPROBABLE_RESOURCE}`)).toEqual([]);
-    });
-
-    it('adopts the cluster that the operator made while the hub was away, even past the timeout', async () => {
-      await begin('late', { timeout: '5s' }, { ...spec, context: 'west' });
-      const { apiVersion, metadata, spec: written } = await operatorRestore();
-      await hub.stop('SIGKILL');
-      const labels = { 'etcd.improbable.io/restored-from': metadata.name };
-      await namespace.apply({
-        apiVersion,
-        kind: 'EtcdCluster',
-        metadata: { name: 'late', labels },
-        spec: written.clusterTemplate.spec,
-      });
-      await hub.launch();
-      expect((await endedRestore(hub, idOf('late'))).status.reason).toBe('TimedOut');
-      await hub.until(idOf('late'), 'Synced');
-      expect(await hub.reasons(idOf('late'))).toContain('Adopted');
-      expect(await namespace.names(`${RESTORES},${IMPROBABLE_RESOURCE}`)).toEqual(['late']);
-    });
+  it("fills an operator's claim in the one context that has the operator, and only then makes its resource", async () => {
+    for (const crd of ['improbable', 'improbable peers'] as const) await installCrd(west, crd);
+    await begin('theirs', {}, { provider: 'improbable', size: 1 });
+    await hub.until(idOf('theirs'), 'Synced');
+    // The stand-in for the operator starts a real etcd on the claim.
+    await standInForOperator('improbable', namespace, 'theirs');
+    const { status } = await endedRestore(hub, idOf('theirs'));
+    expect(status, status.message).toMatchObject({ phase: 'Completed', keyCount: backup.status.keyCount });
+    expect((await hub.cluster(idOf('theirs'))).status.members[0]!.revision).toBeGreaterThan(REVISION_MARGIN);
+    await hub.delete(idOf('theirs'), 'Delete');
+    expect(await leftOf('theirs')).toEqual([]);
   });
 });

@@ -17,6 +17,8 @@ describeInAll(noKubernetes)('users under a stand-in for each operator', () => {
 
   it.for([
     ['coreos, ON2IT', 'Certificate', true],
+    ['druid', 'Certificate', true],
+    ['cozystack', 'Certificate', true],
     ['kstone', 'Password', true],
     ['improbable, original', 'Password', false],
     ['etcd-io', 'Password', false],

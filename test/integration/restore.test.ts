@@ -108,11 +108,9 @@ describe.skipIf(noKubernetes)('a backup in one context, restored in the other', 
     expect(await refusal('orders', { provider: 'native' })).toMatch(
       /^spec.clusterTemplate.clusterName: .*never writes over/,
     );
-    for (const provider of ['kstone', 'coreos', 'etcd-io', 'imported'])
+    for (const provider of ['coreos', 'imported'])
       expect(await refusal('new', { provider })).toMatch(/^spec.clusterTemplate.spec.provider: .*the native provider/);
-    expect(await refusal('new', { provider: 'improbable' })).toMatch(
-      /^spec.source: .*neither compressed nor encrypted/,
-    );
+    expect(await refusal('new', { provider: 'druid' })).toMatch(/^spec.clusterTemplate.spec.version: .*etcd-wrapper/);
     expect(await refusal('new', { provider: 'native', version: '3.3.27' })).toMatch(
       /^spec.clusterTemplate.spec.version: .*cannot read/,
     );

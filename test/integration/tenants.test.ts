@@ -186,12 +186,19 @@ describe('a tenant', () => {
     ['spec.source.secretRef', () => restoreOf({ backup: 'x', endpoint })],
     ['spec.source.objectURL', () => restoreOf({ objectURL: 'file:///theirs/a.db' })],
     [
-      'spec.clusterTemplate.spec.provider',
-      () =>
-        restoreOf(
-          { objectURL: 's3://bucket/theirs/a', endpoint, secretRef: { name: 'own' } },
-          { ...native, provider: 'improbable' },
-        ),
+      'spec.providerOptions.etcd.image',
+      () => clusterManifest('mine/a', { ...native, provider: 'druid', providerOptions: { etcd: { image: 'mine:1' } } }),
+    ],
+    [
+      'spec.providerOptions.tls.client.certManager.serverIssuerRef.kind',
+      () => {
+        const certManager = { serverIssuerRef: { name: 'shared', kind: 'ClusterIssuer' } };
+        return clusterManifest('mine/a', {
+          ...native,
+          provider: 'cozystack',
+          providerOptions: { tls: { client: { certManager } } },
+        });
+      },
     ],
     ['', () => secretManifest('theirs/a', { a: 'b' })],
   ])('cannot reach out through %s (%$)', async ([path, manifest]) => {

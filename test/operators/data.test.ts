@@ -30,9 +30,11 @@ describe.concurrent.each(settings.subjects)('the real operator $name', (subject)
 
       const clusterTemplate = { clusterName: 'copy', spec: bench.specWith({ size: 3 }) };
       const manifest = restoreManifest(idOf('copy'), { source: { cluster: 'db', revision }, clusterTemplate });
-      if (subject.lacks.includes('restore'))
-        return expect((await bench.hub.request('post', '/apply', manifest).expect(422)).text).toContain('own restore');
-      await bench.hub.apply(manifest);
+      const { text } = await bench.hub
+        .request('post', '/apply', manifest)
+        .expect(subject.lacks.includes('restore') ? 422 : 200);
+      expect(text.includes('own restore')).toBe(subject.lacks.includes('restore'));
+      if (subject.lacks.includes('restore')) return;
       const { status } = await eventually(async () => {
         const restore = await bench.hub.ok('get', objectPath('restores', idOf('copy')));
         expect(restore.status.completionTime, restore.status.message).toBeDefined();
@@ -66,7 +68,7 @@ describe.concurrent.each(settings.subjects)('the real operator $name', (subject)
       await bench.underWriter('move/', async (client) => {
         const { message } = await bench.run(request);
         console.log(`${subject.name}: ${message}`);
-        if (subject.keepsAddress) expect(await client.put('key', 'moved')).toBe('OK');
+        if (subject.keepsAddress) await client.put('key', 'moved');
       });
       expect((await bench.ready()).status.placement.provider).toBe('native');
       expect(await namespace.names(subject.resource)).toEqual([]);

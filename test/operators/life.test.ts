@@ -24,11 +24,12 @@ describe.concurrent.each(readSettings().subjects)('the real operator $name', (su
       expect(await bench.hub.reasons(id)).not.toContain('Repairing');
     });
 
-    it('shrinks and grows again, or refuses to shrink', async () => {
-      if (lacks.includes('shrinking')) {
-        const { body } = await bench.hub.request('patch', clusterPath(id), { spec: { size: 2 } }).expect(422);
-        return expect(body.errors).toMatchObject([{ path: 'spec.size' }]);
-      }
+    it.runIf(lacks.includes('shrinking'))('refuses to shrink', async () => {
+      const { body } = await bench.hub.request('patch', clusterPath(id), { spec: { size: 2 } }).expect(422);
+      expect(body.errors).toMatchObject([{ path: 'spec.size' }]);
+    });
+
+    it.skipIf(lacks.includes('shrinking'))('shrinks and grows again', async () => {
       expect((await bench.change({ size: 2 })).memberSummary).toBe('2/2');
       expect((await bench.change({ size: 3 })).memberSummary).toBe('3/3');
       expect(await bench.read()).toBe('first');
@@ -56,12 +57,15 @@ describe.concurrent.each(readSettings().subjects)('the real operator $name', (su
       expect(await memberIds()).toEqual(members);
     });
 
-    it("replaces the leader under a writer, or gives the operator's own steps", async () => {
+    it.runIf(lacks.includes('ReplaceMember'))("gives the operator's own steps for replacing a member", async () => {
+      const request = { type: 'ReplaceMember', member: (await bench.ready()).status.members[0]!.name };
+      expect((await postOperation(bench.hub, id, request).expect(422)).text).toContain('lower spec.size');
+    });
+
+    it.skipIf(lacks.includes('ReplaceMember'))('replaces the leader under a writer', async () => {
       const { members } = (await bench.ready()).status;
       const leader = members.find(({ role }) => role === 'Leader')!;
       const request = { type: 'ReplaceMember', member: leader.name };
-      if (lacks.includes('ReplaceMember'))
-        return expect((await postOperation(bench.hub, id, request).expect(422)).text).toContain('lower spec.size');
       await bench.underWriter('replace/', () => bench.run(request));
       const now = await memberIds();
       expect([now.length, now.includes(leader.id)]).toEqual([3, false]);
@@ -90,7 +94,8 @@ describe.concurrent.each(readSettings().subjects)('the real operator $name', (su
       expect(items.map(({ status }: any) => status.etcdVersion)).toEqual(
         upgrade === 'with a resize' ? [from, from] : [from],
       );
-      if (upgrade !== 'never') expect([await outcome(), await bench.read()]).toEqual([upgraded, 'first']);
+      if (upgrade === 'never') return;
+      expect([await outcome(), await bench.read()]).toEqual([upgraded, 'first']);
     });
 
     it('keeps the claims under RetainData, and starts on them again where the operator can', async () => {

@@ -79,6 +79,38 @@ export const FOREIGN_SAMPLES = {
     etcdOptions: ['--log-level warn'],
     podTemplate: { metadata: { labels: { a: 'b' } }, spec: { tolerations } },
   }),
+  druid: sample('druid.gardener.cloud/v1alpha1 Etcd', {
+    replicas: 3,
+    labels: { a: 'b' },
+    storageCapacity: '4Gi',
+    sharedConfig: { autoCompactionMode: 'periodic', autoCompactionRetention: '30m' },
+    etcd: {
+      image: 'mirror.example/gardener/etcd-wrapper:v0.7.0',
+      quota: '1Gi',
+      clientPort: 2379,
+      resources,
+      clientUrlTls: {
+        tlsCASecretRef: { name: 'a', dataKey: 'bundle.crt' },
+        serverTLSSecretRef: { name: 'b' },
+        clientTLSSecretRef: { name: 'c' },
+      },
+    },
+    backup: {
+      image: 'mirror.example/gardener/etcdbrctl:v0.43.0',
+      port: 8080,
+      store: { provider: 'S3', container: 'a', prefix: 'b' },
+    },
+  }),
+  Cozystack: sample('etcd-operator.cozystack.io/v1alpha2 EtcdCluster', {
+    replicas: 3,
+    version: '3.6.18',
+    storage: { size: '1Gi', medium: '' },
+    options: { quotaBackendBytes: 1_000_000, autoCompactionMode: 'revision' },
+    tls: { client: { serverSecretRef: { name: 'a' } } },
+    additionalMetadata: { labels: { a: 'b' } },
+    progressDeadlineSeconds: 60,
+    resources,
+  }),
   Improbable: sample('etcd.improbable.io/v1alpha1 EtcdCluster', improbable),
   "Improbable's backup": sample('etcd.improbable.io/v1alpha1 EtcdBackup', backup, {}, { status: { phase: 'Failed' } }),
   "Improbable's schedule": sample('etcd.improbable.io/v1alpha1 EtcdBackupSchedule', {

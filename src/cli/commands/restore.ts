@@ -13,6 +13,7 @@ import type { PlacementOptions } from './backup.js';
 
 export interface RestoreOptions extends PlacementOptions, StoreOptions, PointOptions {
   as: string;
+  provider?: string;
   size?: string;
   storageSize?: string;
   tls: boolean;
@@ -57,14 +58,14 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
     throw usageError(
       `${from} is restored within its namespace, ${backup.namespace}. For another, give a backup's URL.`,
     );
-  const { context, targetNamespace, size, storageSize, storageClass } = options;
+  const { provider, context, targetNamespace, size, storageSize, storageClass } = options;
   const more = parseJson(options.spec ?? '{}');
   if (!isObject(more)) throw usageError('--spec must be a JSON object, such as {"args": ["--log-level=warn"]}.');
   const version =
     options.etcdVersion ?? more.version ?? (backup ? undefined : await recordedVersion(from, namespace, options));
   const tls = options.tls ? undefined : { enabled: false };
   const storage = { size: storageSize, storageClassName: storageClass };
-  const fromFlags = { context, targetNamespace, version, size: size && asNumber(size), storage, tls };
+  const fromFlags = { provider, context, targetNamespace, version, size: size && asNumber(size), storage, tls };
   // The round trip through JSON drops the flags that were not given.
   const clusterSpec = mergePatch({ provider: 'native', ...more }, parseJson(JSON.stringify(fromFlags)));
   const spec = {

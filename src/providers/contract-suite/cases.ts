@@ -13,7 +13,7 @@ export interface ContractCase {
   /** The case restarts the hub, so no other may run beside it. */
   runsAlone: boolean;
   /** Rejects if the provider breaks the contract. */
-  run(site: ContractSite): Promise<void>;
+  run: (site: ContractSite) => Promise<void>;
 }
 
 type Downstream = NonNullable<ContractSubject['downstream']>;
@@ -49,7 +49,11 @@ async function staysQuiet(trial: Trial): Promise<void> {
 async function whatRuns(trial: Trial): Promise<unknown[]> {
   return (await trial.objects()).map(({ kind, metadata, spec, data, status }) => {
     if (kind === 'Pod')
-      return [metadata.uid, spec, valueAt((status?.containerStatuses as unknown[])[0], ['containerID'])];
+      return [
+        metadata.uid,
+        spec,
+        (status?.containerStatuses as { containerID?: string }[] | undefined)?.[0]?.containerID,
+      ];
     return [
       metadata.uid,
       kind === 'Secret' ? data : kind === 'StatefulSet' ? valueAt(spec, ['template', 'spec']) : spec,
@@ -127,7 +131,10 @@ async function repairs(trial: Trial, { object, drift }: Downstream): Promise<voi
   const hasData = object.includes('.') && (await trial.inventory(['PersistentVolumeClaim'])).length > 0;
   if (hasData) await trial.until('Ready', 'Ready');
   await trial.kubectl('delete', object);
-  if (hasData) return void (await trial.until('Synced', 'HadData', 'RetainedData'));
+  if (hasData) {
+    await trial.until('Synced', 'HadData', 'RetainedData');
+    return;
+  }
   await trial.eventually(async () => {
     const { uid, ownerReferences } = (await trial.get(object)).metadata;
     assert.deepEqual([uid === original.metadata.uid, ownerReferences], [false, undefined]);

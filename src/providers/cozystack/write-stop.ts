@@ -29,7 +29,7 @@ async function gatewayPod(scope: ClusterScope, live: CozystackCluster, members: 
     name: 'gateway',
     image: containers[0]?.image,
     resources: { requests: defaults.requests },
-    command: ['etcd', 'gateway', 'start', `--listen-addr=:${CLIENT_PORT}`, `--endpoints=${hosts.join(',')}`],
+    command: ['etcd', 'gateway', 'start', `--listen-addr=0.0.0.0:${CLIENT_PORT}`, `--endpoints=${hosts.join(',')}`],
     readinessProbe: { tcpSocket: { port: CLIENT_PORT }, periodSeconds: 1 },
   };
   return desired(POD, {

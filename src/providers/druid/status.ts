@@ -31,6 +31,9 @@ async function describeSnapshots(scope: ClusterScope): Promise<string[]> {
 function judge(live: DruidEtcd): UndatedCondition {
   const failure = failureOf(live);
   if (failure) return operatorRunning({ running: false, message: `an error: ${failure}` });
+  // druid's conditions go by its sidecars' Leases, and stay true while the client Service leads nowhere.
+  if (live.status?.conditions && !live.status.readyReplicas)
+    return operatorRunning({ running: false, message: 'that no pod is ready' });
   const ready = live.status?.conditions?.find(({ type }) => type === 'AllMembersReady');
   return operatorRunning(ready && { running: ready.status === 'True', message: `${ready.reason}: ${ready.message}` });
 }

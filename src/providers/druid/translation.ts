@@ -29,6 +29,7 @@ import { imagesOf } from './foreign/releases.js';
 
 export type DruidEtcd = OperatorResource<{
   observedGeneration?: number;
+  readyReplicas?: number;
   conditions?: (Omit<UndatedCondition, 'status'> & { status: string })[];
   lastOperation?: { state?: string; description?: string };
   lastErrors?: { description?: string }[];
@@ -85,6 +86,7 @@ function translate(cluster: Declaration, { storePrefix }: ContextFacts): Desired
   const { pod, storage, expose, version = '' } = spec;
   const { registry, volumeClaimTemplate, etcd, backup } = druidOptionsOf(cluster);
   const images = imagesOf(version, registry);
+  const issued = issuedTls(cluster);
   const snapshotCount = etcdSettingOf(spec, 'snapshot-count');
   const annotations = {
     [OPTIONS_ANNOTATION]: canonicalJson(spec.providerOptions ?? {}),
@@ -118,11 +120,13 @@ function translate(cluster: Declaration, { storePrefix }: ContextFacts): Desired
         metrics: etcdSettingOf(spec, 'metrics'),
         resources: unlessEmpty(resourcesOf(pod)),
         clientService: unlessEmpty({ annotations: expose?.annotations, labels: expose?.labels }),
-        ...issuedTls(cluster),
+        ...issued,
         ...etcd,
       },
       backup: {
         image: images?.backup,
+        // druid takes the scheme of etcd's readiness probe from this. Without it, no pod with TLS is ever ready.
+        tls: issued?.clientUrlTls,
         ...backup,
         resources: unlessEmpty(resourcesOf(backup ?? {})),
         store: backup?.store && { ...backup.store, prefix: storePrefix },

@@ -27,8 +27,13 @@ function checkImages({ spec }: Declaration, { etcd, backup }: DruidOptions): Fie
   ];
 }
 
-function checkTls({ spec: { tls, expose } }: Declaration, { etcd }: DruidOptions): FieldProblem[] {
+function checkTls({ spec: { tls, expose } }: Declaration, { etcd, backup }: DruidOptions): FieldProblem[] {
   return [
+    ...problemIf(
+      backup?.tls ? !tls?.enabled : etcd?.clientUrlTls,
+      `${OPTIONS}.backup.tls`,
+      'druid probes etcd with TLS exactly if this is set, so no pod would be ready. Give it together with etcd.clientUrlTls, or neither.',
+    ),
     ...problemIf(
       etcd?.clientUrlTls && !tls?.enabled,
       `${OPTIONS}.etcd.clientUrlTls`,

@@ -14286,6 +14286,17 @@ export interface components {
             type: string;
             description: string;
             operator?: string;
+            options?: {
+                [key: string]: unknown;
+            };
+            rules: {
+                [key: string]: {
+                    apiGroups?: string[];
+                    resources?: string[];
+                    resourceNames?: string[];
+                    verbs: string[];
+                }[];
+            };
             supports: {
                 fields: string[];
                 createsClusters: boolean;

@@ -9,6 +9,7 @@ import { FoldedSection } from '../forms/folded-section';
 import { isWithin, valueAt, withValue, type Draft } from '../forms/paths';
 import { secretField } from '../forms/secret-field';
 import { Loaded } from '../ui/states';
+import { optionFields } from './option-fields';
 import { spreadField } from './spread-field';
 
 /** Each field is offered only for a provider that honours it. */
@@ -191,7 +192,7 @@ function fieldsFor(
   draft: Draft,
   providers: Provider[],
   contexts: Contexts,
-): { main: Field[]; data: Field[]; rarer: Field[] } {
+): { main: Field[]; data: Field[]; options: Field[]; rarer: Field[] } {
   const provider = providers.find(({ type }) => type === valueAt(draft, 'spec.provider'));
   const namespace = (valueAt(draft, 'metadata.namespace') as string | undefined) ?? 'default';
   const context = contextField('spec.context', contexts, namespace, provider?.operator && provider.type);
@@ -225,7 +226,7 @@ function fieldsFor(
     ...(honours(provider, LOGIN_FIELD) ? [secretField(LOGIN_FIELD, namespace, 'login')] : []),
     { path: 'spec.paused', label: 'Paused: change nothing downstream', kind: 'checkbox' },
   ];
-  return { main, data: dataFields(draft, provider), rarer };
+  return { main, data: dataFields(draft, provider), options: optionFields(provider?.options), rarer };
 }
 
 interface Props {
@@ -241,9 +242,10 @@ export function ClusterForm({ draft, fixed, error, onChange }: Props): ReactNode
   const contexts = useContexts();
   const providers = useProviders();
   const hasData = DATA_FIELDS.some(({ path }) => valueAt(draft, path) !== undefined);
+  const hasOptions = valueAt(draft, 'spec.providerOptions') !== undefined;
   const form = (known: Provider[]): ReactNode => {
     const allOf = (of: Draft): Field[] => Object.values(fieldsFor(of, known, contexts)).flat();
-    const { main, data, rarer } = fieldsFor(draft, known, contexts);
+    const { main, data, options, rarer } = fieldsFor(draft, known, contexts);
     // A field that another provider does not offer would be refused, and could no longer be cleared.
     const change = (next: Draft): void => {
       const offered = new Set(allOf(next).map(({ path }) => path));
@@ -270,10 +272,15 @@ export function ClusterForm({ draft, fixed, error, onChange }: Props): ReactNode
             {group(data)}
           </FoldedSection>
         )}
+        {options.length > 0 && (
+          <FoldedSection title="The provider’s options" startsOpen={hasOptions} error={error}>
+            {group(options)}
+          </FoldedSection>
+        )}
         <FoldedSection title="More settings" error={error}>
           {group(rarer)}
         </FoldedSection>
-        <FormFailure fields={[...main, ...data, ...rarer]} error={error} />
+        <FormFailure fields={[...main, ...data, ...options, ...rarer]} error={error} />
       </Stack>
     );
   };

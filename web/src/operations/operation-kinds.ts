@@ -68,14 +68,14 @@ export const OPERATIONS: Record<OperationType, OperationKind> = {
   },
   Upgrade: {
     title: 'Upgrade',
-    about: 'Takes a backup, and then restarts one member at a time on the new version.',
+    about: 'Takes a backup, and then gives the members the new version.',
     fields: ({ spec }) => [
       { path: 'version', label: 'Version', required: true, help: `It is declared as ${spec.version}.` },
     ],
   },
   ReplaceMember: {
     title: 'Replace a member',
-    about: 'Adds a new member, and removes the old one with its volume.',
+    about: 'Puts a new member in its place, and removes the old one with its volume.',
     fields: (cluster) => [
       memberField(cluster, 'Member'),
       { path: 'keepVolume', label: 'Set its volume aside instead of deleting it', kind: 'checkbox' },

@@ -77,7 +77,7 @@ spec:
                 provider:
                   type: string
                   maxLength: 63
-                  description: "Who runs the cluster: see GET /api/v1/providers."
+                  description: "Who runs the cluster: coreos, cozystack, druid, etcd-io, imported, improbable, kstone, native, or another that the hub has loaded."
                 context:
                   description: The Kubernetes cluster that it starts in.
                   type: string
@@ -1419,6 +1419,55 @@ spec:
                   description: Validated by the provider.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    flavour:
+                      description: "coreos: By default, the CRD decides. improbable: With ondat, the fork's additions. Default: original."
+                      x-kubernetes-preserve-unknown-fields: true
+                    installOperator:
+                      description: "coreos: Runs the operator in the target namespace. Either true, or its settings."
+                      x-kubernetes-preserve-unknown-fields: true
+                    tlsSecrets:
+                      description: "coreos: Your own Secrets, in place of certificates from the hub."
+                      x-kubernetes-preserve-unknown-fields: true
+                    serviceName:
+                      description: "coreos: The fork's client Service. Default: the cluster's name, and -client."
+                      x-kubernetes-preserve-unknown-fields: true
+                    busyboxImage:
+                      description: "coreos: For the members' init container."
+                      x-kubernetes-preserve-unknown-fields: true
+                    priorityClassName:
+                      description: For coreos.
+                      x-kubernetes-preserve-unknown-fields: true
+                    progressDeadlineSeconds:
+                      description: "cozystack: When the operator gives up on a start or a change. Default: 600."
+                      x-kubernetes-preserve-unknown-fields: true
+                    restoreRepository:
+                      description: "cozystack: etcd's own image, which fills the volumes in a restore. Default: quay.io/coreos/etcd. druid: etcd's own image, which fills the volumes in a restore. Default: quay.io/coreos/etcd. improbable: etcd's own image, which fills the volumes in a restore. Default: quay.io/coreos/etcd."
+                      x-kubernetes-preserve-unknown-fields: true
+                    tls:
+                      description: "cozystack: The operator's own tls, in place of certificates from the hub."
+                      x-kubernetes-preserve-unknown-fields: true
+                    registry:
+                      description: "druid: A mirror of Gardener's etcd-wrapper and etcdbrctl."
+                      x-kubernetes-preserve-unknown-fields: true
+                    volumeClaimTemplate:
+                      description: "druid: Begins the claims' names. Default: the cluster's name."
+                      x-kubernetes-preserve-unknown-fields: true
+                    etcd:
+                      description: For druid.
+                      x-kubernetes-preserve-unknown-fields: true
+                    backup:
+                      description: For druid.
+                      x-kubernetes-preserve-unknown-fields: true
+                    extraServerCertSANs:
+                      description: For kstone.
+                      x-kubernetes-preserve-unknown-fields: true
+                    externalCASecret:
+                      description: "kstone: A CA in the target namespace, from which the operator issues."
+                      x-kubernetes-preserve-unknown-fields: true
+                    externalCerts:
+                      description: For kstone.
+                      x-kubernetes-preserve-unknown-fields: true
                 connection:
                   description: How to reach an imported cluster.
                   type: object

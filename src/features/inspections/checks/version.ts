@@ -22,7 +22,7 @@ function targetFor(version: string): string | undefined {
 export const version: Inspection = {
   cost: 'free',
   inspect(check) {
-    const { cluster, name, members } = check;
+    const { name, members } = check;
     const versions = versionsOf(members);
     // Cached, since this inspection runs on every poll and versions seldom change.
     const last = check.recall(() => ({ versions: '', faulty: [] as string[] }));

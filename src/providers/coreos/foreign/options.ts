@@ -16,7 +16,10 @@ export const coreosOptionsSchema = z.strictObject({
       (given) => (typeof given === 'boolean' ? (given ? {} : undefined) : given),
       installationSchema.optional(),
     )
-    .describe('Runs the operator in the target namespace. Either true, or its settings.'),
+    .meta({
+      type: ['boolean', 'object'],
+      description: 'Runs the operator in the target namespace. Either true, or its settings.',
+    }),
   tlsSecrets: z
     .strictObject({ peer: dnsSubdomain, server: dnsSubdomain, client: dnsSubdomain })
     .partial()

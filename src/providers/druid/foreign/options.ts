@@ -9,7 +9,7 @@ import { quantitySchema } from '../../../lib/quantity.js';
 const secret = z.strictObject({ name: dnsSubdomain, namespace: dnsLabel.optional() });
 
 const tlsSchema = z.strictObject({
-  tlsCASecretRef: secret.extend({ dataKey: z.string().max(253).optional().describe('Default: ca.crt.') }),
+  tlsCASecretRef: secret.extend({ dataKey: z.string().max(253).optional() }),
   serverTLSSecretRef: secret,
   clientTLSSecretRef: secret,
 });
@@ -53,7 +53,9 @@ const storeSchema = z.strictObject({
   container: z.string().max(255).describe('The bucket.'),
   prefix: z.string().max(512).optional().describe("The hub adds the cluster's UID to it."),
   endpointOverride: z.url().max(2000).optional().describe("The store's URL, as the pods reach it."),
-  secretRef: secret.optional().describe("In the target namespace, with the keys that druid's sidecar reads."),
+  secretRef: secret
+    .extend({ name: dnsSubdomain.describe("In the target namespace, with the keys that druid's sidecar reads.") })
+    .optional(),
 });
 
 /** The fields of `etcd` and `backup` have the same names and meanings in druid's resource. */
