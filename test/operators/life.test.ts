@@ -66,12 +66,13 @@ describe.concurrent.each(readSettings().subjects)('the real operator $name', (su
       const { members } = (await bench.ready()).status;
       const leader = members.find(({ role }) => role === 'Leader')!;
       const request = { type: 'ReplaceMember', member: leader.name };
+      const volumes = async () =>
+        (await namespace.list('persistentvolumes')).filter((one) => one.spec.claimRef?.namespace === namespace.name);
+      const { length } = await volumes();
       await bench.underWriter('replace/', () => bench.run(request));
       const now = await memberIds();
       expect([now.length, now.includes(leader.id)]).toEqual([3, false]);
-      const volumes = async () =>
-        (await namespace.list('persistentvolumes')).filter((one) => one.spec.claimRef?.namespace === namespace.name);
-      await eventually(async () => expect(await volumes()).toHaveLength(3), 90_000);
+      await eventually(async () => expect(await volumes()).toHaveLength(length), 90_000);
     });
 
     it(`takes a backup before an upgrade, and calls it done only when the members show it (${upgrade})`, async () => {

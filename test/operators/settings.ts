@@ -84,7 +84,7 @@ const SUBJECTS: Record<string, Subject> = {
   },
 };
 
-function required(name: string, meaning: string): string {
+export function required(name: string, meaning: string): string {
   const value = process.env[name];
   if (!value) throw new Error(`Set ${name} to ${meaning}.`);
   return value;
@@ -111,4 +111,9 @@ export function readSettings() {
     return { name: name.trim(), ...subject };
   });
   return { kubeconfigPath, subjects, from, to, helperImage: process.env.ETCDHUB_TEST_HELPER_IMAGE ?? 'busybox:1.37' };
+}
+
+/** The named operator if it is installed, for tests of what only it does. */
+export function subjectsNamed(wanted: string) {
+  return readSettings().subjects.filter(({ name }) => name === wanted);
 }

@@ -7,6 +7,8 @@ export default defineConfig({
     globalSetup: 'test/operators/global-setup.ts',
     reporters: ['verbose', './test/support/tally-reporter.ts'],
     fileParallelism: false,
+    // The file of an operator that is not installed has no tests.
+    passWithNoTests: true,
     testTimeout: 900_000,
     hookTimeout: 300_000,
   },

@@ -29,6 +29,8 @@ export const COMMON_RULES: RulesByLevel = {
     // Volumes are put on Retain, so that they outlive their claims.
     allow(['get', 'patch'], '', ['persistentvolumes']),
     allow(OWN, '', ['persistentvolumeclaims', 'pods', 'secrets']),
+    // A restore sends its snapshot by exec.
+    allow(CONNECT, '', ['pods/exec']),
     allow(['list'], 'storage.k8s.io', ['storageclasses']),
   ],
 };

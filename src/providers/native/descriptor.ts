@@ -1,5 +1,5 @@
 import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
-import { allow, CONNECT, OWN } from '../../core/contract/rbac.js';
+import { allow, OWN } from '../../core/contract/rbac.js';
 
 export const descriptor: ProviderDescriptor = {
   type: 'native',
@@ -15,9 +15,8 @@ export const descriptor: ProviderDescriptor = {
       // A volume that cannot be made shows only in events, and `context check` reads the quotas.
       allow(['list'], '', ['events']),
       allow(['list'], '', ['resourcequotas']),
-      // A NodePort needs the nodes' addresses, and a snapshot is sent by exec.
+      // A NodePort needs the nodes' addresses.
       allow(['list'], '', ['nodes']),
-      allow(CONNECT, '', ['pods/exec']),
     ],
   },
   load: () => import('./native.provider.js'),

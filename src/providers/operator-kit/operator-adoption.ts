@@ -88,12 +88,14 @@ export async function adoptResource(
       blocked(Reason.NotOwned, `${name} is controlled by the ${owner.kind} ${owner.name}. ${remedy}`),
     );
   }
+  // Read back, an option that was left out has what the hub puts in its place, such as the names of its own Secrets.
+  const declared = specOfResource(operator, translation);
   const fixed = (operator.fixedFields ?? []).filter((path) => path.startsWith('providerOptions.'));
   refuseMismatches(name, [
     ...compareEssentials(cluster.spec, found),
     ...fixed.map((path): FieldComparison => [
       path,
-      valueAt(cluster.spec, path.split('.')),
+      valueAt(declared, path.split('.')),
       valueAt(found, path.split('.')),
     ]),
   ]);

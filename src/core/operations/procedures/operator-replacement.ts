@@ -3,7 +3,7 @@ import { memberNameOf, type MemberStatus } from '../../../api/cluster-status.js'
 import type { RequestOf } from '../../../api/operation.js';
 import { removeMember } from '../../../clients/etcd/membership.js';
 import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
-import type { ObjectWithKind } from '../../../clients/kube/objects.js';
+import { VOLUME_CLAIM, type ObjectWithKind, type VolumeClaim } from '../../../clients/kube/objects.js';
 import { restoreReclaimPolicy } from '../../../clients/kube/reclaim-policy.js';
 import { invalid } from '../../../lib/errors.js';
 import { withDeadline } from '../../../lib/time.js';
@@ -33,6 +33,8 @@ interface Memo {
   id: string;
   /** The IDs of the members at the time of the plan. */
   known: string[];
+  /** The member's claim, unless its volume is to stay. */
+  claim?: VolumeClaim;
   /** Stored before anything is deleted. From then on the plan is not made again, lest it name the successor. */
   plan?: Pick<ReplacementPlan, 'deletes' | 'leavesEtcd'>;
 }
@@ -47,6 +49,10 @@ function awaitingOperator(message: string): Requeue {
 function identityOf({ kind, object }: ObjectWithKind): ObjectWithKind {
   const { name, namespace, uid } = object.metadata;
   return { kind, object: { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name, namespace, uid } } };
+}
+
+function bindingOf(claim: VolumeClaim): VolumeClaim {
+  return { ...identityOf({ kind: VOLUME_CLAIM, object: claim }).object, spec: { volumeName: claim.spec?.volumeName } };
 }
 
 /** Asks an operator to replace a member, in the way that its provider names, and follows it in etcd. */
@@ -69,14 +75,18 @@ export class OperatorReplacementProcedure implements Procedure<Request> {
     const member = findMember(observation, request.member);
     const name = memberNameOf(member);
     await this.checkCanGo(cluster, observation, member);
-    const { description } = await withDeadline(LOOKUP_MS, undefined, async (signal) =>
+    const { description, claim } = await withDeadline(LOOKUP_MS, undefined, async (signal) =>
       this.planOf((await this.scopes.open(cluster)).at(signal), member),
     );
     const memo = { id: member.id, known: observation.members.map(({ id }) => id) };
     return {
       steps: [
         { action: 'Remove', member: name, description: `Remove ${name}: ${description}`, exclusive: true, memo },
-        { action: 'Add', description: 'Wait for the operator to add a new member', memo: { ...memo } },
+        {
+          action: 'Add',
+          description: 'Wait for the operator to add a new member',
+          memo: { ...memo, claim: claim && !request.keepVolume ? bindingOf(claim) : undefined },
+        },
       ],
       warnings: [
         `The operator removes ${name} first, so the cluster has one voter less until the new member has joined.`,
@@ -88,7 +98,7 @@ export class OperatorReplacementProcedure implements Procedure<Request> {
 
   async run(ctx: StepContext<Request>): Promise<StepResult> {
     const { cluster, request, step } = ctx;
-    const { id, known } = step.memo as unknown as Memo;
+    const { id, known, claim } = step.memo as unknown as Memo;
     const observation = await this.members.observe(cluster);
     if (!hasQuorum(observation)) return awaitingOperator(observation.message);
     if (step.action === 'Remove') {
@@ -100,22 +110,35 @@ export class OperatorReplacementProcedure implements Procedure<Request> {
     const healthy = votersOf(observation).filter((member) => member.healthy);
     // Another member may have been down all along.
     const isWhole = votersOf(observation).length >= size;
-    return isWhole && healthy.some((member) => !known.includes(member.id))
-      ? doneWith(
-          `${request.member} has been replaced. The members are ${listOf(observation.members.map(memberNameOf))}`,
-        )
-      : awaitingOperator(`${healthy.length} of ${count(size, 'voter')} healthy. Waiting for the operator`);
+    if (!isWhole || healthy.every((member) => known.includes(member.id)))
+      return awaitingOperator(`${healthy.length} of ${count(size, 'voter')} healthy. Waiting for the operator`);
+    if (claim && !(await this.dropVolume(ctx, claim)))
+      return awaitingOperator(`Deleting the claim of ${request.member}`);
+    return doneWith(
+      `${request.member} has been replaced. The members are ${listOf(observation.members.map(memberNameOf))}`,
+    );
+  }
+
+  /** Resolves to true once the old volume may go. While its claim stands, each pass would put it on `Retain` again. */
+  private async dropVolume({ cluster, signal }: StepContext, claim: VolumeClaim): Promise<boolean> {
+    const { kube } = (await this.scopes.open(cluster)).at(signal);
+    const live = await kube.get(VOLUME_CLAIM, claim.metadata, { signal });
+    if (live && live.metadata.uid === claim.metadata.uid && !live.metadata.deletionTimestamp) {
+      await kube.delete(VOLUME_CLAIM, live, { signal });
+      return false;
+    }
+    await restoreReclaimPolicy(kube, claim, signal);
+    return true;
   }
 
   private async remove(ctx: StepContext<Request>, observation: Observation, member: MemberStatus): Promise<StepResult> {
-    const { cluster, request, step, signal } = ctx;
+    const { cluster, step, signal } = ctx;
     const scope = (await this.scopes.open(cluster)).at(signal);
     if (!step.memo.plan) {
       await this.checkCanGo(cluster, observation, member);
       const handOver = await this.members.stepDown(cluster, observation, member, signal);
       if (handOver) return handOver;
-      const { deletes = [], leavesEtcd, claim } = await this.planOf(scope, member);
-      if (claim && !request.keepVolume) await restoreReclaimPolicy(scope.kube, claim, signal);
+      const { deletes = [], leavesEtcd } = await this.planOf(scope, member);
       await ctx.remember({ plan: { deletes: deletes.map(identityOf), leavesEtcd } });
     }
     const { deletes = [], leavesEtcd } = (step.memo as unknown as Memo).plan ?? {};
