@@ -114,6 +114,27 @@ describe.skipIf(!chromiumPath && !process.env.CI)('what the dashboard shows and 
     });
   });
 
+  it("offers an operator's own options, and shows a refusal beside the one at fault", async () => {
+    await visit('/');
+    await page.getByRole('link', { name: 'New cluster' }).click();
+    await field('Name').fill('shoot');
+    await field('Provider').selectOption('druid');
+    await field('Context').selectOption('dark');
+    await field('etcd version').fill('3.5.27');
+    await page.getByText('The provider’s options').click();
+    await field('etcd.defragmentationSchedule').fill('@daily');
+    await button('Preview').click();
+    await expect.poll(() => field('etcd.defragmentationSchedule').getAttribute('aria-invalid')).toBe('true');
+    await expectAccessible();
+    await field('etcd.defragmentationSchedule').fill('0 3 * * *');
+    await button('Preview').click();
+    await expectText('will be created');
+    await button('Apply').click();
+    await page.getByRole('heading', { name: 'shoot' }).waitFor();
+    const { providerOptions } = (await hub.cluster('default/shoot')).spec;
+    expect(providerOptions).toEqual({ etcd: { defragmentationSchedule: '0 3 * * *' } });
+  });
+
   it('does not delete a paused cluster, and says so before an edit lets a deletion go ahead', async () => {
     const id = 'default/doomed';
     await hub.apply(clusterManifest(id, { ...native, deletionPolicy: 'Delete', paused: true }));

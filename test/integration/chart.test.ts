@@ -3,10 +3,10 @@ import { join, relative } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { chartFiles, GENERATED_FOLDER } from '../../scripts/chart-files.js';
-import { SETTING_OPTIONS, variableOf } from '../../src/api/setting-options.js';
-import { readSettings } from '../../src/platform/config/settings.js';
 import { customResourceDefinitions } from '../../src/api/crd.js';
+import { SETTING_OPTIONS, variableOf } from '../../src/api/setting-options.js';
 import { HUB_VERSION } from '../../src/lib/version.js';
+import { readSettings } from '../../src/platform/config/settings.js';
 import { helm, startPrometheus } from '../sandbox/index.js';
 import { CHART, CHECKOUT, EVERY_OPTION, renderChart } from '../support/chart.js';
 import { east, noKubernetes } from '../support/kubernetes.js';
@@ -66,6 +66,7 @@ describe.skipIf(noKubernetes)('the chart', () => {
     expect(settings).toMatchObject({
       ETCDHUB_LISTEN: '[::]:8420',
       ETCDHUB_FOLLOW_KSTONE: 'true',
+      ETCDHUB_PROVIDERS: 'etcdhub-provider-pocket,@example/purse',
       ETCDHUB_CONTEXTS_NAMESPACE: 'platform',
       ETCDHUB_ADMIN_NAMESPACES: 'platform,ops',
       ETCDHUB_TRUSTED_PROXIES: '192.0.2.0/24,2001:db8::/32',

@@ -7,6 +7,8 @@ import { clusterManifest, TestHub } from '../support/test-hub.js';
 
 const BASES = { druid: { version: '3.5.27' }, cozystack: { version: '3.6.18' } };
 const store = { provider: 'S3', container: 'bucket' };
+const secret = { name: 'a' };
+const druidTls = { tlsCASecretRef: secret, serverTLSSecretRef: secret, clientTLSSecretRef: secret };
 const ownTls = { client: { serverSecretRef: { name: 'a' } } };
 
 describe('what druid and Cozystack take', () => {
@@ -53,6 +55,7 @@ describe('what druid and Cozystack take', () => {
       'spec.providerOptions.backup.garbageCollectionPeriod',
       { providerOptions: { backup: { deltaSnapshotPeriod: '5m', garbageCollectionPeriod: '300s' } } },
     ],
+    ['druid', 'spec.providerOptions.backup.tls', { providerOptions: { etcd: { clientUrlTls: druidTls } } }],
     ['druid', 'spec.auth.enabled', { auth: { enabled: true }, providerOptions: { backup: { store } } }],
     ['cozystack', 'spec.image', { image: { repository: 'mirror.example/etcd' } }],
     ['cozystack', 'spec.version', { version: '3.7.0-rc.1' }],

@@ -22,7 +22,14 @@ export const EVERY_OPTION = {
   existingSecret: 'keys',
   trialPostgres: { enabled: true, storageClassName: 'fast' },
   backupVolume: { create: true, storageClassName: 'shared' },
-  hub: { listenHost: '::', logLevel: 'debug', pollInterval: '30s', defaultContext: 'east', followKstone: true },
+  hub: {
+    listenHost: '::',
+    logLevel: 'debug',
+    pollInterval: '30s',
+    defaultContext: 'east',
+    followKstone: true,
+    providers: ['etcdhub-provider-pocket', '@example/purse'],
+  },
   access: {
     adminNamespaces: ['platform', 'ops'],
     trustedProxies: ['192.0.2.0/24', '2001:db8::/32'],

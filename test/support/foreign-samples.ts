@@ -24,6 +24,12 @@ function sample(type: string, spec: object, annotations: object = {}, more: obje
   return { apiVersion, kind, metadata, spec, ...more };
 }
 
+const druidTls = {
+  tlsCASecretRef: { name: 'a', dataKey: 'bundle.crt' },
+  serverTLSSecretRef: { name: 'b' },
+  clientTLSSecretRef: { name: 'c' },
+};
+
 export const FOREIGN_SAMPLES = {
   'kstone import': sample(
     'kstone.tkestack.io/v1alpha2 EtcdCluster',
@@ -88,16 +94,13 @@ export const FOREIGN_SAMPLES = {
       image: 'mirror.example/gardener/etcd-wrapper:v0.7.0',
       quota: '1Gi',
       clientPort: 2379,
-      resources,
-      clientUrlTls: {
-        tlsCASecretRef: { name: 'a', dataKey: 'bundle.crt' },
-        serverTLSSecretRef: { name: 'b' },
-        clientTLSSecretRef: { name: 'c' },
-      },
+      resources: { requests: resources.requests },
+      clientUrlTls: druidTls,
     },
     backup: {
       image: 'mirror.example/gardener/etcdbrctl:v0.43.0',
       port: 8080,
+      tls: druidTls,
       store: { provider: 'S3', container: 'a', prefix: 'b' },
     },
   }),

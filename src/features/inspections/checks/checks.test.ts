@@ -29,6 +29,7 @@ function harness(inspection: Inspection, given: object) {
     roundMs: MINUTE,
     cluster: { spec: {}, progress: {} },
     contextLabels: {},
+    offers: () => true,
     recall: (initial: any) => (memory ??= initial()),
     ...given,
   };

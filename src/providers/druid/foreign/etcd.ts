@@ -67,7 +67,8 @@ function moveFlags(translator: Translator): void {
 export function fromDruid(source: JsonObject): Translation {
   const translator = new Translator(source);
   translator.set('spec.provider', 'druid');
-  translator.set(`metadata.annotations.${OPERATION_ANNOTATION}`, null);
+  const asked = `metadata.annotations.${OPERATION_ANNOTATION}`;
+  if (translator.has(asked)) translator.set(asked, null);
   moveReplicas(translator);
   moveImages(translator);
   translator.set('spec.storage.size', DRUID_DEFAULTS.storageCapacity);
