@@ -1,10 +1,9 @@
 import type { ForeignKind } from '../api/foreign.js';
 import { splitAtCommas } from '../api/setting-options.js';
-import type { ProviderDescriptor } from '../core/contract/descriptor.js';
 import { loadDescriptors } from '../providers/outside.js';
 
 /** The providers that this command knows without a hub: the built-in ones, and those of `ETCDHUB_PROVIDERS`. */
-export function localProviders(): Promise<ProviderDescriptor[]> {
+export function localProviders(): ReturnType<typeof loadDescriptors> {
   return loadDescriptors(splitAtCommas(process.env.ETCDHUB_PROVIDERS));
 }
 

@@ -19,7 +19,7 @@ describeInAll(noKubernetes)('users under a stand-in for each operator', () => {
     ['coreos, ON2IT', 'Certificate', true],
     ['druid', 'Certificate', true],
     ['cozystack', 'Certificate', true],
-    ['kstone', 'Password', true],
+    ['kstone', 'Certificate', true],
     ['improbable, original', 'Password', false],
     ['etcd-io', 'Password', false],
   ] as const)('are made under %s, with a %s', async ([name, login, hasTls], { onTestFinished }) => {

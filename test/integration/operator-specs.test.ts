@@ -5,13 +5,17 @@ import { runCommand } from '../support/hub-process.js';
 import { closedPort, kubeconfigFor } from '../support/relay.js';
 import { clusterManifest, TestHub } from '../support/test-hub.js';
 
-const BASES = { druid: { version: '3.5.27' }, cozystack: { version: '3.6.18' } };
+const BASES = {
+  druid: { version: '3.5.27' },
+  cozystack: { version: '3.6.18' },
+  improbable: { version: '3.6.18', providerOptions: { flavour: 'ondat' } },
+};
 const store = { provider: 'S3', container: 'bucket' };
 const secret = { name: 'a' };
 const druidTls = { tlsCASecretRef: secret, serverTLSSecretRef: secret, clientTLSSecretRef: secret };
 const ownTls = { client: { serverSecretRef: { name: 'a' } } };
 
-describe('what druid and Cozystack take', () => {
+describe('what the operators take', () => {
   let hub: TestHub;
   const tryOut = (provider: keyof typeof BASES, spec: object) =>
     hub.request(
@@ -57,6 +61,7 @@ describe('what druid and Cozystack take', () => {
     ],
     ['druid', 'spec.providerOptions.backup.tls', { providerOptions: { etcd: { clientUrlTls: druidTls } } }],
     ['druid', 'spec.auth.enabled', { auth: { enabled: true }, providerOptions: { backup: { store } } }],
+    ['improbable', 'spec.auth.enabled', { auth: { enabled: true } }],
     ['cozystack', 'spec.image', { image: { repository: 'mirror.example/etcd' } }],
     ['cozystack', 'spec.version', { version: '3.7.0-rc.1' }],
     ['cozystack', 'spec.pod.nodeSelector', { pod: { nodeSelector: { disk: 'ssd' } } }],

@@ -4,7 +4,7 @@ import { eventually } from '../support/test-hub.js';
 import { Bench, PATIENCE_MS } from './bench.js';
 import { subjectsNamed } from './settings.js';
 
-describe.each(subjectsNamed('cozystack'))("the real operator $name's readiness check", (subject) => {
+describe.each(subjectsNamed('cozystack'))('the readiness check of the real operator $name', (subject) => {
   const bench = new Bench(subject);
   const { namespace, id, to: version } = bench;
 

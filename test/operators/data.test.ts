@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { REVISION_MARGIN } from '../../src/core/contract/seed.js';
 import { objectPath, restoreManifest } from '../support/backups.js';
 import { continuousSchedule, untilLogged, untilWindows } from '../support/history.js';
-import { eventually } from '../support/test-hub.js';
+import { clusterPath, eventually } from '../support/test-hub.js';
 import { readWrite, untilUser, userManifest } from '../support/users.js';
 import { Bench, PATIENCE_MS } from './bench.js';
 import { ClientPod } from './client-pod.js';
@@ -16,7 +16,7 @@ describe.concurrent.each(settings.subjects)('the real operator $name', (subject)
     const { namespace, id, to: version } = bench;
     const idOf = (name: string) => `${namespace.name}/${name}`;
     const revisionOf = async (client: ClientPod) =>
-      JSON.parse(await client.etcdctl('get', 'key', '--write-out=json')).header.revision;
+      JSON.parse(await eventually(() => client.etcdctl('get', 'key', '--write-out=json'))).header.revision;
 
     it('keeps a log, and restores a point of it into the same operator, or says why not', async () => {
       await bench.declare({ size: 3, version });
@@ -53,12 +53,17 @@ describe.concurrent.each(settings.subjects)('the real operator $name', (subject)
     it('keeps a user to its keys, and the operator can still add a member', async ({ skip }) => {
       if (!(await bench.ready()).spec.tls?.enabled) skip('Without TLS the operator could not log in');
       await bench.hub.apply(userManifest(idOf('app'), { cluster: 'db', ...readWrite('/app/'), deliverTo: [{}] }));
-      await bench.change({ auth: { enabled: true } });
-      await untilUser(bench.hub, idOf('app'), { status: 'True' }, 'Enforced');
+      const isEnforced = !subject.lacks.includes('logins');
+      await bench.hub
+        .request('patch', clusterPath(id), { spec: { auth: { enabled: true } } })
+        .expect(isEnforced ? 200 : 422);
+      await untilUser(bench.hub, idOf('app'), { status: isEnforced ? 'True' : 'False' }, 'Enforced');
       await untilUser(bench.hub, idOf('app'));
       const client = await ClientPod.start(namespace, settings.to, await namespace.secretValues('app-etcd'));
       expect(await client.put('/app/a', 'x')).toBe('OK');
-      await expect(client.etcdctl('put', '/other', 'x')).rejects.toThrow('permission denied');
+      expect(await client.etcdctl('put', '/other', 'x').catch(String)).toContain(
+        isEnforced ? 'permission denied' : 'OK',
+      );
       await client.remove();
       expect((await bench.change({ size: 4 })).memberSummary).toBe('4/4');
     });

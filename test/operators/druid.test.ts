@@ -38,10 +38,17 @@ describe.concurrent.each(subjectsNamed('druid'))('the real operator $name', (sub
     async function startStore() {
       const image = required('ETCDHUB_TEST_SEAWEEDFS_IMAGE', "an image of SeaweedFS, for druid's own backups");
       const args = ['mini', '-dir=/tmp', '-master.telemetry=false'];
-      const stringData = { accessKeyID: 'any', secretAccessKey: 'any', region: 'us-east-1', s3ForcePathStyle: 'true' };
-      await namespace.kubectl('run', 'store', `--image=${image}`, '--port=8333', '--expose', '--', ...args);
+      const keys = ['--env=AWS_ACCESS_KEY_ID=key', '--env=AWS_SECRET_ACCESS_KEY=secret'];
+      const stringData = {
+        accessKeyID: 'key',
+        secretAccessKey: 'secret',
+        region: 'us-east-1',
+        s3ForcePathStyle: 'true',
+      };
+      await namespace.kubectl('run', 'store', `--image=${image}`, ...keys, '--port=8333', '--expose', '--', ...args);
       await namespace.apply({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'store' }, stringData });
-      const bucket = `/api/v1/namespaces/${namespace.name}/pods/store:8333/proxy/backups`;
+      // To SeaweedFS, a folder in /buckets is a bucket.
+      const bucket = `/api/v1/namespaces/${namespace.name}/pods/store:8888/proxy/buckets/backups/up`;
       await eventually(() => namespace.kubectl('replace', `--raw=${bucket}`, '--filename=/dev/null'), 120_000);
       const endpointOverride = 'http://store:8333';
       return { provider: 'S3', container: 'backups', prefix: 'etcd', endpointOverride, secretRef: { name: 'store' } };

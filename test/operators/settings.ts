@@ -9,7 +9,7 @@ export interface Subject {
   /** Whether it can start a cluster of several members on retained claims, and whether it can a lone one. */
   restartsOnClaims: 'any' | 'one' | 'none';
   /** Of the things that not every operator can do, those that it cannot. */
-  lacks: ('shrinking' | 'Restart' | 'ReplaceMember' | 'restore')[];
+  lacks: ('shrinking' | 'Restart' | 'ReplaceMember' | 'restore' | 'logins')[];
   /** After a move to `native`, applications go on with the same address and certificates. */
   keepsAddress?: true;
   /** For an operator with an etcd of its own. */
@@ -37,7 +37,7 @@ function improbable(flavour: string): Subject {
     podSelector: 'etcd.improbable.io/cluster-name=db',
     upgrade: 'rolling',
     restartsOnClaims: 'any',
-    lacks: [],
+    lacks: ['logins'],
   };
 }
 

@@ -27,6 +27,7 @@ interface Layout {
   server?: Files;
   /** Set only where the operator issues the certificates. */
   client?: Files;
+  authority?: [secret: string, cert: string, key: string];
 }
 
 const LAYOUTS = {
@@ -46,6 +47,7 @@ const LAYOUTS = {
     ownsClaim: false,
     server: spec?.tls && [`${name}-0`, 'ca.crt', 'tls.crt', 'tls.key'],
     client: spec?.tls && [`${name}-client`, 'ca.crt', 'tls.crt', 'tls.key'],
+    authority: [`${name}-ca`, 'tls.crt', 'tls.key'],
   }),
   'etcd-io': (name: string): Layout => ({
     resource: ETCD_IO_RESOURCE,
@@ -62,6 +64,7 @@ const LAYOUTS = {
     ownsClaim: true,
     server: spec?.secure && [`${name}-etcd-server-cert`, 'ca.pem', 'server.pem', 'server-key.pem'],
     client: spec?.secure && [`${name}-etcd-client-cert`, 'ca.pem', 'client.pem', 'client-key.pem'],
+    authority: [`${name}-etcd-cacert`, 'ca.pem', 'ca-key.pem'],
   }),
   druid: (name: string, spec: any): Layout => ({
     resource: DRUID_RESOURCE,
@@ -88,14 +91,21 @@ const LAYOUTS = {
 
 export type StandInName = keyof typeof LAYOUTS;
 
-async function issueSecrets(server: Files, client: Files, hosts: string[], ownerReferences: object[]) {
+async function issueSecrets({ server, client, authority: files }: Layout, hosts: string[], ownerReferences: object[]) {
+  if (!server || !client || !files) return [];
   const authority = await createAuthority('stand-in');
   const secretFor = async ([name, ca, cert, key]: Files, names: string[]) => {
     const pair = await issueCertificate(authority, { commonName: 'root', hosts: names });
     const stringData = { [ca]: authority.cert, [cert]: pair.cert, [key]: pair.key };
     return { apiVersion: 'v1', kind: 'Secret', metadata: { name, ownerReferences }, stringData };
   };
-  return [await secretFor(server, hosts), await secretFor(client, [])];
+  const [name, cert, key] = files;
+  const stringData = { [cert]: authority.cert, [key]: authority.key };
+  return [
+    { apiVersion: 'v1', kind: 'Secret', metadata: { name, ownerReferences }, stringData },
+    await secretFor(server, hosts),
+    await secretFor(client, []),
+  ];
 }
 
 /**
@@ -108,15 +118,8 @@ export async function standInForOperator(operator: StandInName, namespace: Names
     if (!resource) throw new Error(`There is no operator resource ${name} yet`);
     return resource;
   });
-  const {
-    member,
-    claim: claimName,
-    subdomain = name,
-    labels,
-    ownsClaim,
-    server,
-    client,
-  } = LAYOUTS[operator](name, spec);
+  const layout = LAYOUTS[operator](name, spec);
+  const { member, claim: claimName, subdomain = name, labels, ownsClaim, server } = layout;
   const ownerReferences = [{ apiVersion, kind, name, uid: metadata.uid, controller: true }];
   const claim = {
     apiVersion: 'v1',
@@ -146,6 +149,6 @@ export async function standInForOperator(operator: StandInName, namespace: Names
     container.volumeMounts!.push({ name: 'tls', mountPath: '/tls' });
     pod.spec!.volumes!.push({ name: 'tls', secret: { secretName } });
   }
-  const secrets = server && client ? await issueSecrets(server, client, hosts, ownerReferences) : [];
+  const secrets = await issueSecrets(layout, hosts, ownerReferences);
   await namespace.apply(...secrets, claim, pod);
 }

@@ -12,7 +12,7 @@ import type {
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { readNamedAuthority } from '../operator-kit/authority-sources.js';
-import { CertificateIssuer } from '../operator-kit/certificate-issuer.js';
+import { borrowedAuthority } from '../operator-kit/client-authority.js';
 import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
 import type { Signer } from '../operator-kit/outside-authority.js';
 import { successorOfRelease } from './bitnami/successor.js';
@@ -83,15 +83,9 @@ class ImportedProvider implements ClusterProvider {
     return Promise.resolve(sameJson(published, publicationFor(cluster)) ? [] : ['the endpoints changed']);
   }
 
-  /** The CA is the members' own, so the hub has nothing to rotate. It only issues from it for users. */
   clientAuthority(scope: ClusterScope): Promise<ClientAuthority | undefined> {
-    const issue: ClientAuthority['issue'] = async (vault, subject) =>
-      new CertificateIssuer(scope, (await readNamedAuthority(scope)) as Signer).certificate(
-        'client',
-        { ...subject, hosts: [] },
-        vault,
-      );
-    return Promise.resolve(scope.cluster.spec.tls?.caSecretRef && { issue });
+    const read = (): Promise<Signer> => readNamedAuthority(scope) as Promise<Signer>;
+    return Promise.resolve(scope.cluster.spec.tls?.caSecretRef && borrowedAuthority(scope, read));
   }
 
   async access(scope: ClusterScope): Promise<EtcdAccess> {

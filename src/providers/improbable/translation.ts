@@ -73,6 +73,7 @@ export const IMPROBABLE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   publication: (cluster) => servicePublication(cluster, cluster.name, clientSecret(cluster)),
   podLabels: (name) => ({ 'etcd.improbable.io/cluster-name': name }),
   client: (cluster) => ({ secret: clientSecret(cluster) }),
+  authority: ({ name }) => ({ secret: `${name}-ca`, cert: 'tls.crt', key: 'tls.key' }),
   keepsDataOnRestart: true,
   restoredMembers,
   // The operator starts every member at once, each on the claim of its name.

@@ -52,6 +52,11 @@ export function check(declaration: Declaration): FieldProblem[] {
       'spec.image.repository',
       "The operator's flag --etcd-repository sets this for all of its clusters. Remove it.",
     ),
+    ...problemIf(
+      spec.auth?.enabled && spec.tls?.enabled,
+      'spec.auth.enabled',
+      "The operator's certificate names no user, so it could no longer manage the members. Remove it, or use another provider.",
+    ),
     ...(isOndat(spec) ? checkOndat(declaration) : checkOriginal(spec)),
   ];
 }

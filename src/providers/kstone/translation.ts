@@ -134,6 +134,12 @@ export const KSTONE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   publication: kstonePublicationFor,
   podLabels: (name) => ({ 'etcdcluster.etcd.tkestack.io/cluster-name': name }),
   claimName,
+  authority({ name, spec }) {
+    const { externalCerts, externalCASecret = `${name}-etcd-cacert` } = kstoneOptionsSchema.parse(
+      spec.providerOptions ?? {},
+    );
+    return externalCerts ? undefined : { secret: externalCASecret, cert: 'ca.pem', key: 'ca-key.pem' };
+  },
   keepsDataOnRestart: true,
   restoredMembers,
   client: (cluster) => ({ secret: clientSecretName(cluster), serverName: serviceHost(cluster) }),

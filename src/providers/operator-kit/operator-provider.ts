@@ -20,7 +20,6 @@ import type {
 } from '../../core/contract/provider.js';
 import { sameJson, type JsonObject } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
-import { clientAuthorityOf } from './client-authority.js';
 import { withDefaultRequests } from './default-requests.js';
 import {
   deferredBy,
@@ -33,7 +32,7 @@ import { issuedSecrets, recoverSecrets } from './issued-secrets.js';
 import { describeKeptFields, stillKept, withKeptFields } from './kept-fields.js';
 import { referenceTo } from './managed-spec.js';
 import { adoptionMismatch, refuseMismatches } from './mismatches.js';
-import { accessTo } from './operator-access.js';
+import { accessTo, authorityOf } from './operator-access.js';
 import { OperatorAdmission } from './operator-admission.js';
 import {
   adoptResource,
@@ -198,8 +197,8 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     return accessTo(this.descriptor, scope);
   }
 
-  async clientAuthority(scope: ClusterScope): Promise<ClientAuthority | undefined> {
-    return this.descriptor.certificates?.(scope.cluster) && clientAuthorityOf(scope);
+  clientAuthority(scope: ClusterScope): Promise<ClientAuthority | undefined> {
+    return authorityOf(this.descriptor, scope);
   }
 
   async status(scope: ClusterScope, observation: Observation): Promise<ProviderReport> {

@@ -49,6 +49,12 @@ export interface ClientFiles {
   serverName?: string;
 }
 
+export interface AuthorityFiles {
+  secret: string;
+  cert: string;
+  key: string;
+}
+
 /** A certificate that the hub issues and renews, in a Secret beside the members. */
 export interface IssuedLeaf {
   secret: string;
@@ -75,6 +81,8 @@ export interface OperatorDescriptor<Resource extends OperatorResource = Operator
   client?(cluster: Declaration): ClientFiles;
   /** By role, the certificates that the hub is to issue. `undefined` if the cluster has none from the hub. */
   certificates?(cluster: Declaration): Record<string, IssuedLeaf> | undefined;
+  /** The Secret of a CA that the operator makes, and its keys. The hub issues users' certificates from it. */
+  authority?(cluster: Declaration): AuthorityFiles | undefined;
   /** Further keys under which the operator reads the certificate for applications. */
   clientKeys?: SecretKeys;
   /** The paths in the hub's spec that the operator reads only when it makes the cluster. */
