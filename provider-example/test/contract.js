@@ -1,15 +1,12 @@
 // KUBECONFIG names a Kubernetes cluster that is for tests, and ETCD_VERSION an etcd whose image it can pull.
 import { contractCases, startContractSite } from 'etcdhub/provider/testing';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { standInForOperator } from './stand-in.js';
 
 const pathOf = (file) => fileURLToPath(new URL(file, import.meta.url));
 
 const site = await startContractSite({ providers: [pathOf('../dist/index.js')], kubeconfig: process.env.KUBECONFIG });
-after(() => site.stop());
-await site.kubectl(['apply', '--filename', pathOf('../crd.yaml')]);
-await site.kubectl(['wait', '--for=condition=Established', '--filename', pathOf('../crd.yaml')]);
 
 const cases = contractCases({
   spec: {
@@ -28,4 +25,10 @@ const cases = contractCases({
   },
 });
 
-for (const { name, run } of cases) await test(name, () => run(site));
+try {
+  await site.kubectl(['apply', '--filename', pathOf('../crd.yaml')]);
+  await site.kubectl(['wait', '--for=condition=Established', '--filename', pathOf('../crd.yaml')]);
+  for (const { name, run } of cases) await test(name, () => run(site));
+} finally {
+  await site.stop();
+}

@@ -9,6 +9,7 @@ describe.skipIf(noKubernetes)("ReplaceMember under coreos, with this test standi
   let hub: TestHub;
   const namespace = new Namespace(west);
   const id = `${namespace.name}/db`;
+  let ownerReferences: object[];
   const labels = { app: 'etcd', etcd_cluster: 'db' };
   const urlOf = (name: string, port: number) => `http://${name}.db.${namespace.name}.svc:${port}`;
   const etcdctl = (pod: string, ...args: string[]) =>
@@ -28,7 +29,10 @@ describe.skipIf(noKubernetes)("ReplaceMember under coreos, with this test standi
       `--initial-cluster-state=${state}`,
     ];
     const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
-    return [{ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name, labels }, spec }, pod];
+    return [
+      { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name, labels, ownerReferences }, spec },
+      pod,
+    ];
   }
 
   const first = ['db-a', 'db-b', 'db-c'];
@@ -39,6 +43,8 @@ describe.skipIf(noKubernetes)("ReplaceMember under coreos, with this test standi
     const spec = { provider: 'coreos', context: west.name, version: newestEtcd.version, tls: { enabled: false } };
     await hub.apply(clusterManifest(id, { ...spec, providerOptions: { flavour: 'on2it' } }));
     await eventually(async () => expect(await namespace.get(`${COREOS_RESOURCE}/db`)).toBeDefined());
+    const { apiVersion, kind, metadata } = await namespace.get(`${COREOS_RESOURCE}/db`);
+    ownerReferences = [{ apiVersion, kind, name: 'db', uid: metadata.uid, controller: true }];
     const headless = { clusterIP: 'None', publishNotReadyAddresses: true, selector: labels };
     await namespace.apply(
       { apiVersion: 'v1', kind: 'Service', metadata: { name: 'db' }, spec: headless },
@@ -75,6 +81,6 @@ describe.skipIf(noKubernetes)("ReplaceMember under coreos, with this test standi
     await namespace.kubectl('delete', `pod/${down}`);
     await hub.untilHealth(id, 'Degraded');
     const { status, body } = await postOperation(hub, id, { type: 'ReplaceMember', member: healthy });
-    expect([status, body.reason]).toEqual([409, 'NotSafe']);
+    expect([status, body.code]).toEqual([409, 'NotSafe']);
   });
 });

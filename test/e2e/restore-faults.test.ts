@@ -164,7 +164,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
   });
 
   it.concurrent('names a helper image that has no shell', async () => {
-    const { status } = await restore(hub, idOf('shell'), fromBackup(), place, { helperImage: build.image });
+    const { status } = await restore(hub, idOf('shell'), fromBackup(), place, { helperImage: newestEtcd.image });
     expect(status).toMatchObject({ phase: 'Failed', message: expect.stringMatching(/container receive.*"sh"/) });
     expect(await leftOf('shell')).toEqual([]);
   });

@@ -7,6 +7,7 @@ import { customResourceDefinitions } from '../../src/api/crd.js';
 import { SETTING_OPTIONS, variableOf } from '../../src/api/setting-options.js';
 import { HUB_VERSION } from '../../src/lib/version.js';
 import { readSettings } from '../../src/platform/config/settings.js';
+import * as builtIn from '../../src/providers/index.js';
 import { helm, startPrometheus } from '../sandbox/index.js';
 import { CHART, CHECKOUT, EVERY_OPTION, renderChart } from '../support/chart.js';
 import { east, noKubernetes } from '../support/kubernetes.js';
@@ -43,7 +44,9 @@ describe.skipIf(noKubernetes)('the chart', () => {
   it("renders the hub's own CRDs and rules, unchanged", async () => {
     const objects = await renderChart(EVERY_OPTION);
     const specsOf = (list: any[]) => Object.fromEntries(list.map(({ metadata, spec }) => [metadata.name, spec]));
-    expect(specsOf(ofKind(objects, 'CustomResourceDefinition'))).toEqual(specsOf(customResourceDefinitions()));
+    expect(specsOf(ofKind(objects, 'CustomResourceDefinition'))).toEqual(
+      specsOf(customResourceDefinitions(Object.values(builtIn))),
+    );
     const rules = parse(await readFile(join(CHECKOUT, 'monitoring/alerts.yaml'), 'utf8'));
     expect(ofKind(objects, 'PrometheusRule')[0].spec).toEqual(rules);
   });

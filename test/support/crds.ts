@@ -100,7 +100,7 @@ const DEFINITIONS = {
     kind: 'Etcd',
     file: 'druid/crds/druid.gardener.cloud_etcds.yaml',
     fields:
-      'replicas labels annotations etcd backup sharedConfig schedulingConstraints priorityClassName storageClass storageCapacity volumeClaimTemplate',
+      'replicas labels annotations etcd backup sharedConfig schedulingConstraints priorityClassName storageClass storageCapacity volumeClaimTemplate runAsRoot',
   },
   cozystack: {
     name: COZYSTACK_RESOURCE,

@@ -19,6 +19,8 @@ interface Layout {
   resource: string;
   member: string;
   claim: string;
+  /** Where etcd's data is, if the claim is at /data. Set only where a test restores into it. */
+  dataDir?: string;
   /** Default: the cluster's name. */
   subdomain?: string;
   labels: Record<string, string>;
@@ -43,6 +45,7 @@ const LAYOUTS = {
     resource: IMPROBABLE_RESOURCE,
     member: `${name}-0`,
     claim: `${name}-0`,
+    dataDir: '/data',
     labels: { 'app.kubernetes.io/name': 'etcd', 'etcd.improbable.io/cluster-name': name },
     ownsClaim: false,
     server: spec?.tls && [`${name}-0`, 'ca.crt', 'tls.crt', 'tls.key'],
@@ -134,6 +137,7 @@ export async function standInForOperator(operator: StandInName, namespace: Names
     subdomain,
     volumes: [{ name: 'data', persistentVolumeClaim: { claimName } }],
   });
+  if (layout.dataDir) pod.spec!.containers[0]!.command!.push(`--data-dir=${layout.dataDir}`);
   const hosts = [`${name}-etcd.${namespace.name}.svc.cluster.local`, `${member}.${subdomain}.${namespace.name}.svc`];
   if (server) {
     const [secretName, ca, cert, key] = server;

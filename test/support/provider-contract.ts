@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, it } from 'vitest';
 import { contractCases, type ContractSite } from '../../src/provider-testing.js';
 import { kubectl, type KubeCluster } from '../sandbox/index.js';
 import { SUBJECTS, type Subject, type SubjectName } from './contract-subjects.js';
@@ -39,6 +39,8 @@ export function describeContract(name: SubjectName, cluster: KubeCluster): void 
       bringUp: async (namespace) => bringUp?.(new Namespace(cluster, namespace)),
     });
     for (const { name: title, runsAlone, run } of cases)
-      it(`${title}`, { concurrent: !runsAlone }, () => expect(run(siteOf(hub, cluster))).resolves.toBeUndefined());
+      it(`${title}`, { concurrent: !runsAlone }, ({ expect }) =>
+        expect(run(siteOf(hub, cluster))).resolves.toBeUndefined(),
+      );
   });
 }

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import type { ObjectChange } from '../../api/apply-result.js';
 import type { EtcdBackup } from '../../api/backup.js';
 import { API_VERSION } from '../../api/metadata.js';
-import { findDrift } from '../../clients/kube/drift.js';
 import type { FieldProblem } from '../../lib/errors.js';
-import { valueAt } from '../../lib/json.js';
+import { mergePatch, valueAt } from '../../lib/json.js';
 import type { ContractSite } from './site.js';
 import { Trial, type ContractSubject } from './trial.js';
 
@@ -121,7 +120,8 @@ async function repairs(trial: Trial, { object, drift }: Downstream): Promise<voi
   const patch = { ...drift, metadata: { labels: { team: 'storage' } } };
   await trial.kubectl('patch', object, '--type=merge', '--patch', JSON.stringify(patch));
   await trial.afterPolls(2);
-  assert.deepEqual(findDrift(patch, await trial.get(object), { atomicLists: true }), []);
+  const drifted = { ...(await trial.get(object)) };
+  assert.deepEqual(mergePatch(drifted, patch), drifted, 'The hub has repaired a paused cluster');
 
   await trial.call('PATCH', trial.path, { spec: { paused: false } });
   await trial.eventually(async () => assert.deepEqual((await trial.get(object)).spec, original.spec));

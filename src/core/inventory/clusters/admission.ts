@@ -3,7 +3,7 @@ import { QUOTA_FLAG, quotaOf } from '../../../api/quota.js';
 import { findProblems } from '../../../api/validation.js';
 import { misreadingOfSchedule, misreadingOfTimeZone } from '../../../lib/cron.js';
 import { problemIf, refuse, type FieldProblem } from '../../../lib/errors.js';
-import { isObject, sameJson } from '../../../lib/json.js';
+import { isObject, mergePatch, nestedIn, sameJson, valueAt } from '../../../lib/json.js';
 import { formatBytes } from '../../../lib/words.js';
 import type { RunningCluster } from '../../contract/admission.js';
 import type { ClusterProvider, Declaration } from '../../contract/provider.js';
@@ -46,12 +46,21 @@ export function supportedFieldsOf({ supports, restorer, options }: ClusterProvid
   return [...supports.fields, ...implied.filter((field) => typeof field === 'string')];
 }
 
-function checkSupport(provider: ClusterProvider, { name, spec }: Declaration): FieldProblem[] {
+/** The stored spec has the defaults, also of fields that cannot be chosen, and an edit brings them back. */
+function hasDefault(provider: ClusterProvider, declaration: Declaration, path: string[]): boolean {
+  const spec = mergePatch(declaration.spec, nestedIn(path, null)) as ClusterSpec;
+  return sameJson(valueAt(declaration.spec, path), valueAt(provider.withDefaults({ ...declaration, spec }), path));
+}
+
+function checkSupport(provider: ClusterProvider, declaration: Declaration): FieldProblem[] {
+  const { name, spec } = declaration;
   const { type, supports } = provider;
-  const problems = unsupportedFields(spec, [...COMMON_FIELDS, ...supportedFieldsOf(provider)]).map((path) => ({
-    path: `spec.${path}`,
-    message: `The ${type} provider cannot honour this field. Remove it, or choose a provider that can.`,
-  }));
+  const problems = unsupportedFields(spec, [...COMMON_FIELDS, ...supportedFieldsOf(provider)])
+    .filter((path) => !hasDefault(provider, declaration, path.split('.')))
+    .map((path) => ({
+      path: `spec.${path}`,
+      message: `The ${type} provider cannot honour this field. Remove it, or choose a provider that can.`,
+    }));
   if (name.length > supports.maxNameLength) {
     const message = `The ${type} provider builds object names from it, so it may have ${supports.maxNameLength} characters at most.`;
     problems.push({ path: 'metadata.name', message });
