@@ -211,7 +211,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
 
   it("fills an operator's claim in the one context that has the operator, and only then makes its resource", async () => {
     for (const crd of ['improbable', 'improbable peers'] as const) await installCrd(west, crd);
-    await begin('theirs', {}, { provider: 'improbable', size: 1 });
+    await begin('theirs', {}, { provider: 'improbable', size: 1, storage: { size: '1Gi' } });
     await hub.until(idOf('theirs'), 'Synced');
     // The stand-in for the operator starts a real etcd on the claim.
     await standInForOperator('improbable', namespace, 'theirs');
