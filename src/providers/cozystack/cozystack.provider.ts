@@ -9,7 +9,7 @@ import { valueAt } from '../../lib/json.js';
 import { MANAGED_FIELDS, referenceTo } from '../operator-kit/managed-spec.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { restoredClaims } from '../operator-kit/operator-restorer.js';
-import { operatorRunning } from '../operator-kit/operator-status.js';
+import { operatorRunningByCondition } from '../operator-kit/operator-status.js';
 import type { ContextFacts } from '../operator-kit/operator.js';
 import { COZYSTACK_POD_FIELDS } from './foreign/cluster.js';
 import { cozystackOptionsSchema } from './foreign/options.js';
@@ -67,11 +67,9 @@ class CozystackProvider extends OperatorProvider<CozystackCluster> {
 
   protected report(_scope: ClusterScope, live: CozystackCluster | undefined): Promise<ProviderReport> {
     const available = live?.status?.conditions?.find(({ type }) => type === 'Available');
-    const report = available && {
-      running: available.reason === 'QuorumHealthy',
-      message: `${available.reason}: ${available.message}`,
-    };
-    return Promise.resolve({ conditions: [operatorRunning(report)] });
+    return Promise.resolve({
+      conditions: [operatorRunningByCondition(available, available?.reason === 'QuorumHealthy')],
+    });
   }
 
   /** Whether the cluster has started on the claim of its restore, and that claim is still there. */

@@ -3,7 +3,7 @@ import type { UndatedCondition } from '../../api/conditions.js';
 import { builtInKind, type KubeObject } from '../../clients/kube/objects.js';
 import type { ClusterScope } from '../../core/contract/scope.js';
 import { valueAt } from '../../lib/json.js';
-import { operatorRunning } from '../operator-kit/operator-status.js';
+import { operatorRunning, operatorRunningByCondition } from '../operator-kit/operator-status.js';
 import { failureOf, feedOf } from './reconciling.js';
 import type { DruidEtcd } from './translation.js';
 
@@ -34,8 +34,7 @@ function judge(live: DruidEtcd): UndatedCondition {
   // druid's conditions go by its sidecars' Leases, and stay true while the client Service leads nowhere.
   if (live.status?.conditions && !live.status.readyReplicas)
     return operatorRunning({ running: false, message: 'that no pod is ready' });
-  const ready = live.status?.conditions?.find(({ type }) => type === 'AllMembersReady');
-  return operatorRunning(ready && { running: ready.status === 'True', message: `${ready.reason}: ${ready.message}` });
+  return operatorRunningByCondition(live.status?.conditions?.find(({ type }) => type === 'AllMembersReady'));
 }
 
 /** druid's own conditions, each under its type with `Operator` before it. */

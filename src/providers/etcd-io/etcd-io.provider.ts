@@ -5,7 +5,7 @@ import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { checkLearnersExist, checkReservedKeys } from '../operator-kit/checks.js';
 import { MANAGED_FIELDS } from '../operator-kit/managed-spec.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
-import { operatorRunning } from '../operator-kit/operator-status.js';
+import { operatorRunningByCondition } from '../operator-kit/operator-status.js';
 import { findStaleClaims, removeStaleClaims } from './stale-claims.js';
 import { ETCD_IO_OPERATOR, type OperatorCluster } from './translation.js';
 
@@ -44,11 +44,7 @@ class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
   protected report(_scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {
     // v0.2.0 writes no status.
     const available = live?.status?.conditions?.find(({ type }) => type === 'Available');
-    const report = available && {
-      running: available.status === 'True',
-      message: `${available.reason}: ${available.message}`,
-    };
-    return Promise.resolve({ conditions: [operatorRunning(report)] });
+    return Promise.resolve({ conditions: [operatorRunningByCondition(available)] });
   }
 }
 

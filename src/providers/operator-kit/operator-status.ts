@@ -21,6 +21,13 @@ export function operatorRunningByPhase(phase: string | undefined, reason?: strin
   return operatorRunning(phase ? { running: phase === 'Running', message } : undefined);
 }
 
+export function operatorRunningByCondition(
+  condition: { status?: string; reason?: string; message?: string } | undefined,
+  running = condition?.status === 'True',
+): UndatedCondition {
+  return operatorRunning(condition && { running, message: `${condition.reason}: ${condition.message}` });
+}
+
 /** An operator accepts a version long before its pods run it, if they ever do, so only the members can confirm it. */
 export function versionReached(
   { upgradeRemark }: OperatorDescriptor,
