@@ -98,7 +98,7 @@ export function translate(cluster: Declaration): Desired<OperatorCluster> {
 /** How to reach the cluster, under the names that kstone gave these facts. */
 export function kstonePublicationFor(cluster: Declaration): Published {
   const { size, tls, targetNamespace } = managedSpecOf(cluster);
-  const importedAddr = `${tls.enabled ? 'https' : 'http'}://${serviceHost(cluster)}:${CLIENT_PORT}`;
+  const importedAddr = `${schemeOf(cluster)}://${serviceHost(cluster)}:${CLIENT_PORT}`;
   const memberAddresses = Array.from({ length: size }, (_, ordinal) => {
     const member = `${cluster.name}-etcd-${ordinal}`;
     const host = `${member}.${cluster.name}-etcd-headless.${targetNamespace}.svc.cluster.local`;

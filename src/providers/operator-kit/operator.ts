@@ -17,7 +17,7 @@ import { blocked, done, type HookResult } from '../../core/contract/hook-result.
 import type { ClusterScope, Declaration, Published } from '../../core/contract/provider.js';
 import type { ContextScope } from '../../core/contract/scope.js';
 import type { JsonObject } from '../../lib/json.js';
-import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';
+import { CLIENT_PORT, managedSpecOf, referenceTo, schemeOf } from './managed-spec.js';
 import type { RestoredMember } from './restore-pod.js';
 
 export interface OperatorResource<Status = unknown> extends KubeObject {
@@ -108,7 +108,7 @@ export function singleMemberStartObstacle(size: number): string | undefined {
 export function servicePublication(cluster: Declaration, service: string, secret?: string): Published {
   const { targetNamespace, tls } = managedSpecOf(cluster);
   return {
-    endpoints: [`${tls.enabled ? 'https' : 'http'}://${service}.${targetNamespace}.svc:${CLIENT_PORT}`],
+    endpoints: [`${schemeOf(cluster)}://${service}.${targetNamespace}.svc:${CLIENT_PORT}`],
     providerStatus: tls.enabled ? { clientSecret: `${targetNamespace}/${secret}` } : {},
   };
 }
